@@ -1,0 +1,170 @@
+"""A parsed document: blocks in reading order, each naming its parent."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from rubricator.document.citation import cite
+
+SCHEMA_VERSION = 1
+
+Role = Literal[
+    "title",
+    "heading",
+    "paragraph",
+    "list_item",
+    "caption",
+    "figure",
+    "table",
+    "formula",
+    "footnote",
+    "reference",
+    "author",
+    "affiliation",
+    "abstract",
+    "keywords",
+    "biography",
+    "contents_entry",
+    "form",
+    "signature",
+    "page_header",
+    "page_footer",
+    "page_number",
+    "line_number",
+    "watermark",
+]
+ROLES: tuple[Role, ...] = get_args(Role)
+FURNITURE: frozenset[Role] = frozenset({"page_header", "page_footer", "page_number", "line_number", "watermark"})
+
+Zone = Literal["cover", "contents", "introduction", "recitals", "body", "signatures", "attachments"]
+PageProblem = Literal["no_text", "garbled_text", "damaged"]
+Box = tuple[float, float, float, float]
+
+
+class Source(Struct, frozen=True):
+    """The file that was parsed."""
+
+    name: str
+    sha256: str
+
+
+class Page(Struct, frozen=True):
+    """A page as a viewer shows it, in points. `problem` is set where its text is missing or unusable."""
+
+    number: int
+    width: float
+    height: float
+    problem: PageProblem | None = None
+
+
+class Region(Struct, frozen=True, gc=False):
+    """Where a block, or a part of it, stands: [x0, y0, x1, y1] in points from the page's top left."""
+
+    page: int
+    box: Box
+
+
+class Line(Struct, frozen=True, gc=False):
+    """One printed line of a block: the characters `text[start:end]`, and where they stand."""
+
+    start: int
+    end: int
+    page: int
+    box: Box
+
+
+class Span(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The characters `text[start:end]` of a block, which share one style."""
+
+    start: int
+    end: int
+    font: str
+    size: float
+    color: str = "#000000"
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    struck: bool = False
+    hidden: bool = False
+    link: str | None = None
+
+
+class Block(Struct, frozen=True, gc=False):
+    """A heading, paragraph, table or other unit. Its text includes its number or bullet."""
+
+    id: str
+    role: Role
+    text: str
+    parent: str | None = None
+    zone: Zone | None = None
+    number: str | None = None
+    run_in: bool = False
+    labels: tuple[str, ...] = ()
+    confidence: float = 1.0
+    regions: tuple[Region, ...] = ()
+    lines: tuple[Line, ...] = ()
+    spans: tuple[Span, ...] = ()
+
+    @property
+    def page(self) -> int | None:
+        """The page on which the block starts."""
+        return self.regions[0].page if self.regions else None
+
+
+class Document(Struct, frozen=True, kw_only=True, dict=True):
+    """The logical structure of one file. `blocks` is in reading order, and a parent precedes its children."""
+
+    schema_version: int = SCHEMA_VERSION
+    source: Source | None = None
+    pages: tuple[Page, ...]
+    blocks: tuple[Block, ...]
+
+    def __repr__(self) -> str:
+        name = self.source.name if self.source else ""
+        return f"<Document {name!r}: {len(self.pages)} pages, {len(self.blocks)} blocks>"
+
+    @cached_property
+    def _by_id(self) -> dict[str, Block]:
+        return {block.id: block for block in self.blocks}
+
+    @cached_property
+    def _by_parent(self) -> dict[str | None, list[Block]]:
+        children = defaultdict(list)
+        for block in self.blocks:
+            children[block.parent].append(block)
+        return dict(children)
+
+    @property
+    def headings(self) -> list[Block]:
+        return [block for block in self.blocks if block.role == "heading"]
+
+    def block(self, block_id: str) -> Block:
+        return self._by_id[block_id]
+
+    def children(self, block: Block | None = None) -> list[Block]:
+        """The blocks directly under `block`, or the roots."""
+        return list(self._by_parent.get(block.id if block else None, ()))
+
+    def ancestors(self, block: Block) -> list[Block]:
+        """The blocks that contain `block`, outermost first."""
+        chain = []
+        while block.parent is not None:
+            block = self._by_id[block.parent]
+            chain.append(block)
+        return chain[::-1]
+
+    def heading_path(self, block: Block) -> list[str]:
+        """The texts of the headings above `block`, outermost first; a heading ends its own path."""
+        return [step.text for step in (*self.ancestors(block), block) if step.role == "heading"]
+
+    def level(self, block: Block) -> int:
+        """A heading's level, from 1. For another block, that of the heading it stands under, or 0."""
+        return len(self.heading_path(block))
+
+    def citation(self, block: Block) -> str | None:
+        """How a lawyer would cite the clause that `block` is or stands in: "4.2(b)(iv)", "Exhibit A, 3(a)"."""
+        return cite(step.number for step in (*self.ancestors(block), block) if step.number)

@@ -1,0 +1,37 @@
+"""What can go wrong with a file. Each error carries the exit code that the command gives for it."""
+
+
+class RubricatorError(Exception):
+    """A problem with one file. Its text is one line: the file's name, then the cause."""
+
+    exit_code = 1
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name = name
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
+
+class FileAccessError(RubricatorError):
+    """The file is missing, or cannot be read or written."""
+
+    exit_code = 3
+
+
+class InvalidFileError(RubricatorError):
+    """The file is empty, damaged or of another kind."""
+
+    exit_code = 4
+
+
+class PasswordError(RubricatorError):
+    """The PDF needs a password, and none or a wrong one was given."""
+
+    exit_code = 5
+
+
+class PageWarning(UserWarning):
+    """Some pages gave no usable text. `Page.problem` says which, and why."""
