@@ -1,0 +1,125 @@
+"""Running headers and footers, page and line numbers, and watermarks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from rubricator.document.model import FURNITURE, Role
+from rubricator.learn.generate.levels import roman
+from rubricator.learn.generate.sheet import Draft
+from rubricator.learn.generate.style import Pen
+from rubricator.learn.generate.writer import Writer
+
+PageText = Callable[[int], str]
+
+
+def add_furniture(writer: Writer) -> None:
+    if writer.theme.columns == 1 and writer.theme.left > 45 and writer.dice.chance(0.05):
+        _number_lines(writer)
+    _add_margins(writer)
+    if writer.dice.chance(0.05):
+        _add_watermark(writer)
+
+
+def _add_margins(writer: Writer) -> None:
+    dice = writer.dice
+    number_edge = dice.choices(("page_header", "page_footer", "nowhere"), (2, 7, 1))[0]
+    first_page = 2 if writer.has_cover or dice.chance(0.35) else 1
+    mirrored = writer.kind != "contract" and dice.chance(0.35)
+    edges: tuple[Role, Role] = ("page_header", "page_footer")
+    for edge in edges:
+        # Anchors: 0 is the left margin, 0.5 the middle and 1 the right margin.
+        anchors = dice.pick([0.5, 0.0, 1.0], [1.0, 0.0, 0.5], [1.0, 0.5, 0.0], [0.0, 1.0, 0.5])
+        parts: list[tuple[Role, PageText]] = []
+        if edge == number_edge:
+            anchors = [0.5, 0.0, 1.0] if edge == "page_footer" and dice.chance(0.4) else anchors
+            parts.append(("page_number", _page_numbers(writer)))
+        if dice.chance(0.55 if edge == "page_header" and writer.kind != "contract" else 0.35):
+            parts += [(edge, _running_text(writer)) for _ in range(dice.pick(1, 1, 2))]
+        if parts:
+            _print_margin(writer, edge, dict(zip(anchors, parts, strict=False)), first_page, mirrored)
+
+
+def _print_margin(
+    writer: Writer, edge: Role, parts: dict[float, tuple[Role, PageText]], first_page: int, mirrored: bool
+) -> None:
+    dice, theme, sheet = writer.dice, writer.theme, writer.sheet
+    pen = writer.styled(scale=dice.uniform(0.72, 1.05), bold=dice.chance(0.2), italic=dice.chance(0.2))
+    pen = replace(pen, color=dice.pick(pen.color, pen.color, "#777777", theme.accent))
+    head = edge == "page_header"
+    baseline = dice.uniform(28, theme.top - 16) if head else dice.uniform(theme.bottom + 20, theme.height - 28)
+    ruled, width = dice.chance(0.3), theme.right - theme.left
+    room = width / (3.1 if len(parts) > 1 and 0.5 in parts else 2.1 if len(parts) > 1 else 1)
+    second_line = writer.words.say("legend") if dice.chance(0.15) else ""
+    for page in range(first_page, sheet.page_count + 1):
+        if ruled:
+            y = baseline + 5 if head else baseline - pen.size - 3
+            sheet.stroke(page, (theme.left, y, theme.right, y), pen.color)
+        placed = {1 - anchor if mirrored and page % 2 == 0 else anchor: part for anchor, part in parts.items()}
+        for anchor, (role, text_on) in sorted(placed.items()):
+            draft, x = Draft(role), theme.left + anchor * width
+            lines = [(text_on(page), baseline)]
+            if second_line and role == edge and anchor != 0.5:
+                lines.insert(0 if head else 1, (second_line, baseline + pen.size * (-1.2 if head else 1.2)))
+            for text, y in lines:
+                while " " in text and pen.width(text) > room:
+                    text = text.rsplit(" ", 1)[0]
+                sheet.label(draft, text, pen, page, x, y, anchor)
+
+
+def _page_numbers(writer: Writer) -> PageText:
+    dice, words = writer.dice, writer.words
+    page, of = words.say("page"), words.say("page_of")
+    worded = (f"{page} {{n}}", f"{page} {{n}} {of} {{total}}", f"{{n}} | {page}")
+    form = dice.pick(*["{n}"] * 8, "- {n} -", "-{n}-", "– {n} –", "{n}/{total}", "[{n}]", "A-{n}", "{i}", *worded * 2)
+    offset = dice.randint(1, 400) if form == "{n}" and writer.kind == "article" and dice.chance(0.6) else 0
+    return lambda n: form.format(n=n + offset, i=roman(n).lower(), total=writer.sheet.page_count)
+
+
+def _running_text(writer: Writer) -> PageText:
+    dice, words = writer.dice, writer.words
+    article = writer.kind == "article"
+    fixed = words.say(dice.pick("journal", "authors") if article else dice.pick("firm", "legend", "file_id", "date"))
+    name = dice.pick(writer.name, writer.name.upper())
+    chapters = [draft for draft in writer.sheet.drafts if draft.role == "heading" and not draft.parent]
+
+    def chapter(page: int) -> str:
+        return next((draft.text for draft in reversed(chapters) if draft.page <= page), name)
+
+    def alternating(page: int) -> str:
+        return name if page % 2 else fixed
+
+    options: list[PageText] = [lambda _: fixed, lambda _: fixed, lambda _: name]
+    return dice.choice(options if writer.kind == "contract" else [*options, chapter, alternating])
+
+
+def _number_lines(writer: Writer) -> None:
+    sheet, dice = writer.sheet, writer.dice
+    every, restart, pen = dice.pick(1, 1, 5), dice.chance(0.5), dice.pick(writer.pen, writer.small)
+    baselines = {
+        (line.page, round(line.box[3] - 0.2 * (line.box[3] - line.box[1])))
+        for draft in sheet.drafts
+        if draft.role not in FURNITURE | {"table", "figure", "footnote", "signature"}
+        for line in draft.lines
+    }
+    count, last_page, last_y = 0, 0, 0
+    for page, y in sorted(baselines):
+        if page == last_page and y - last_y < pen.size:
+            continue
+        count = 1 if restart and page != last_page else count + 1
+        last_page, last_y = page, y
+        if count % every == 0:
+            sheet.label(Draft("line_number"), str(count), pen, page, writer.theme.left - 18, y, 1)
+
+
+def _add_watermark(writer: Writer) -> None:
+    dice, text = writer.dice, writer.words.say("stamp")
+    pen = Pen(
+        dice.pick("Helvetica", "Times"), 1, bold=dice.chance(0.6), color=dice.pick("#d9d9d9", "#e6e6e6", "#f6cfcf")
+    )
+    pen = replace(pen, size=round(min(110, writer.theme.width * dice.uniform(0.5, 0.8) / pen.width(text))))
+    degrees = dice.pick(45, 45, 55, 30, 0)
+    for page in range(1, writer.sheet.page_count + 1):
+        writer.sheet.stamp(Draft("watermark"), text, pen, page, degrees)

@@ -1,0 +1,54 @@
+"""One level of a document's outline: how it is numbered and how its headings look."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rubricator.learn.generate.style import Pen, Shape
+from rubricator.learn.generate.words import Case
+
+# "stacked" puts the number on a line above the caption.
+Placement = Literal["own_line", "stacked", "run_in"]
+Path = tuple[int, ...]
+
+_ROMAN = ((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
+
+
+def roman(value: int) -> str:
+    numeral = ""
+    for worth, letters in _ROMAN:
+        count, value = divmod(value, worth)
+        numeral += letters * count
+    return numeral
+
+
+def format_label(template: str, path: Path) -> str:
+    """Fill in a template such as "({a})" or "Section {path}" for the item that `path` counts down to."""
+    count = path[-1]
+    letter = chr(ord("a") + (count - 1) % 26) * (1 + (count - 1) // 26)
+    return template.format(
+        n=count,
+        a=letter,
+        A=letter.upper(),
+        I=roman(count),
+        i=roman(count).lower(),
+        path=".".join(map(str, path)),
+        padded=".".join([*map(str, path[:-1]), f"{count:02}"]),
+    )
+
+
+def number_of(label: str) -> str | None:
+    return label.removesuffix(".") or None
+
+
+@dataclass(frozen=True)
+class Level:
+    template: str  # empty where the level is unnumbered
+    pen: Pen
+    number_pen: Pen
+    shape: Shape
+    case: Case = "title"
+    placement: Placement = "own_line"
+    separator: str = " "  # between number and caption
+    closing: str = ""  # after the caption

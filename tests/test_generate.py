@@ -1,0 +1,77 @@
+"""The generator's labels must agree with the PDFs that it draws."""
+
+from collections import Counter
+from functools import cache
+
+import pypdfium2
+import pytest
+
+from rubricator.document.model import FURNITURE, ROLES
+from rubricator.learn.generate import generate
+
+SEEDS = range(12)
+generated = cache(generate)
+
+
+def letters(text):
+    return Counter(character for character in text if character.isalnum())
+
+
+def test_a_seed_always_gives_the_same_document():
+    assert generate(3) == generate(3)
+    assert generate(3)[0] != generate(4)[0]
+
+
+def test_the_kind_can_be_chosen():
+    assert any(block.role == "abstract" for block in generate(1, "article")[1].blocks)
+    assert all(block.role != "abstract" for block in generate(1, "contract")[1].blocks)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_tree_follows_the_conventions(seed):
+    _, document = generated(seed)
+    assert 2 <= len(document.pages) <= 9
+    seen = {None}
+    for block in document.blocks:
+        assert block.parent in seen
+        seen.add(block.id)
+        assert block.text.startswith(block.number or "")
+        if block.role in FURNITURE | {"footnote", "title", "signature"}:
+            assert block.parent is None
+        if block.run_in:
+            assert document.children(block)[0].role == "paragraph"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_each_page_prints_the_letters_of_its_lines(seed):
+    pdf, document = generated(seed)
+    labelled = dict.fromkeys((page.number for page in document.pages), "")
+    for block in document.blocks:
+        assert letters(block.text) == letters("".join(block.text[line.start : line.end] for line in block.lines))
+        for line in block.lines:
+            labelled[line.page] += block.text[line.start : line.end]
+    with pypdfium2.PdfDocument(pdf) as pages:
+        printed = [page.get_textpage().get_text_range() for page in pages]
+    assert list(map(letters, printed)) == list(map(letters, labelled.values()))
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_a_line_stands_in_its_box(seed):
+    pdf, document = generated(seed)
+    with pypdfium2.PdfDocument(pdf) as pages:
+        text_pages = [page.get_textpage() for page in pages]
+        for block in document.headings:
+            for line in block.lines:
+                x0, y0, x1, y1 = line.box
+                height = document.pages[line.page - 1].height
+                found = text_pages[line.page - 1].get_text_bounded(x0, height - y1, x1, height - y0)
+                assert letters(block.text[line.start : line.end]) <= letters(found)
+
+
+def test_every_role_appears():
+    missing = set(ROLES)
+    for seed in range(100):
+        missing -= {block.role for block in generated(seed)[1].blocks}
+        if not missing:
+            break
+    assert not missing
