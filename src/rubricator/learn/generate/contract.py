@@ -80,7 +80,7 @@ def _write_signatures(writer: Writer) -> None:
     )
     by, name, position = words.say("by"), words.say("name"), words.say("position")
     flow.take(0, 1.5 * size)
-    flow.need(7 * size * leading)
+    flow.need(9 * size * leading)
     top = flow.y
     for side in range(2):
         draft, person, blank = Draft("signature"), words.say("person"), "_" * dice.randint(14, 18)
@@ -91,10 +91,9 @@ def _write_signatures(writer: Writer) -> None:
             shape = Shape(left=left, first=left, right=flow.width / 2 - left, leading=leading)
         else:
             shape = Shape(left=offset, first=offset, leading=leading, before=1.5 * size, keep=1)
-        above = flow.y
         flow.write([Run(words.say("firm").upper(), name_pen, draft), Run(fields, writer.pen, draft)], shape)
-        if side_by_side:
-            flow.y = max(flow.y, above + 6 * size * leading)
+    if side_by_side:
+        flow.take(2 * size * leading)  # the left block may be the longer one
 
 
 def _write_attachments(writer: Writer, clauses: Clauses, inserts: Inserts) -> None:

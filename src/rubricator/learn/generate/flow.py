@@ -50,6 +50,8 @@ class Flow:
         self.close_column()
         self.page, self.column, self.columns = self.sheet.add_page(), 0, columns or self.columns
         self.top = self.y = self.theme.top
+        if shortfalls := self.theme.shortfalls:
+            self.bottom -= shortfalls[self.page % len(shortfalls)]
 
     def close_column(self) -> None:
         """Print the footnotes that this column has kept room for."""

@@ -37,7 +37,7 @@ def _add_margins(writer: Writer) -> None:
             anchors = [0.5, 0.0, 1.0] if edge == "page_footer" and dice.chance(0.4) else anchors
             parts.append(("page_number", _page_numbers(writer)))
         if dice.chance(0.55 if edge == "page_header" and writer.kind != "contract" else 0.35):
-            parts += [(edge, _running_text(writer)) for _ in range(dice.pick(1, 1, 2))]
+            parts += [(edge, text) for text in dice.sample(_running_texts(writer), dice.pick(1, 1, 2))]
         if parts:
             _print_margin(writer, edge, dict(zip(anchors, parts, strict=False)), first_page, mirrored)
 
@@ -54,14 +54,17 @@ def _print_margin(
     room = width / (3.1 if len(parts) > 1 and 0.5 in parts else 2.1 if len(parts) > 1 else 1)
     second_line = writer.words.say("legend") if dice.chance(0.15) else ""
     for page in range(first_page, sheet.page_count + 1):
-        if ruled:
+        if theme.shortfalls and not head:
+            baseline = max(theme.top, sheet.text_bottom(page)) + 24
+            sheet.fill(page, (theme.left, baseline + 16, theme.right, baseline + 17.5), "#999999")
+        elif ruled:
             y = baseline + 5 if head else baseline - pen.size - 3
             sheet.stroke(page, (theme.left, y, theme.right, y), pen.color)
         placed = {1 - anchor if mirrored and page % 2 == 0 else anchor: part for anchor, part in parts.items()}
         for anchor, (role, text_on) in sorted(placed.items()):
-            draft, x = Draft(role), theme.left + anchor * width
+            draft, x = Draft(role, heads_page=head), theme.left + anchor * width
             lines = [(text_on(page), baseline)]
-            if second_line and role == edge and anchor != 0.5:
+            if second_line and role == edge and anchor == min(placed):
                 lines.insert(0 if head else 1, (second_line, baseline + pen.size * (-1.2 if head else 1.2)))
             for text, y in lines:
                 while " " in text and pen.width(text) > room:
@@ -78,11 +81,11 @@ def _page_numbers(writer: Writer) -> PageText:
     return lambda n: form.format(n=n + offset, i=roman(n).lower(), total=writer.sheet.page_count)
 
 
-def _running_text(writer: Writer) -> PageText:
+def _running_texts(writer: Writer) -> list[PageText]:
     dice, words = writer.dice, writer.words
     article = writer.kind == "article"
-    fixed = words.say(dice.pick("journal", "authors") if article else dice.pick("firm", "legend", "file_id", "date"))
-    name = dice.pick(writer.name, writer.name.upper())
+    fixed = words.say(dice.pick("journal", "authors") if article else dice.pick("firm", "legend", "date"))
+    name, file_id = dice.pick(writer.name, writer.name.upper()), words.say("file_id")
     chapters = [draft for draft in writer.sheet.drafts if draft.role == "heading" and not draft.parent]
 
     def chapter(page: int) -> str:
@@ -91,8 +94,8 @@ def _running_text(writer: Writer) -> PageText:
     def alternating(page: int) -> str:
         return name if page % 2 else fixed
 
-    options: list[PageText] = [lambda _: fixed, lambda _: fixed, lambda _: name]
-    return dice.choice(options if writer.kind == "contract" else [*options, chapter, alternating])
+    options: list[PageText] = [lambda _: fixed, lambda _: file_id, lambda _: name]
+    return options if writer.kind == "contract" else [*options, chapter, alternating]
 
 
 def _number_lines(writer: Writer) -> None:

@@ -41,7 +41,7 @@ class Inserts:
 
     def table(self, parent: Draft | None) -> None:
         writer, dice, flow = self._writer, self._writer.dice, self._writer.flow
-        draft, numeric = Draft("table", parent), dice.chance(0.6)
+        draft, numeric = Draft("table", parent), dice.chance(0.6) or flow.width < 30 * writer.size
         width = flow.width * (dice.pick(1, 1, 0.8) if flow.width > 300 else 1)
         count = dice.randint(2, max(2, int(width / (8.5 * writer.size)))) if numeric else 2
         shares = [2.2] + [1.0] * (count - 1) if numeric else [1.0, dice.uniform(1, 2.2)]

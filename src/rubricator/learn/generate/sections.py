@@ -47,7 +47,7 @@ class Sections:
         self._question_rate = dice.pick(0, 0, 0, 0.05, 0.1, 0.6) if self._report else 0.02
         self._chapters_open_pages = self._report and dice.chance(0.2)
         self._insert_rate = dice.pick(0.3, 1, 1, 1.7)
-        self._numbered_paragraphs = "§" in scheme or (scheme.count("{n}") == 2 and scheme[0].isalpha())
+        self._numbered_paragraphs = scheme[0].isalpha() and templates[1][:1] not in ("", "{")
         self._flush_openings = dice.chance(0.6)
 
     def write(self, until: float) -> None:

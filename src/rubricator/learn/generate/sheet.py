@@ -25,6 +25,7 @@ class Draft:
     parent: Draft | None = None
     number: str | None = None
     run_in: bool = False
+    heads_page: bool = False  # furniture is drawn last, but this piece is read first
     text: str = ""
     lines: list[Line] = field(default_factory=list)
     regions: dict[tuple[int, int], Box] = field(default_factory=dict)  # by page and column
@@ -65,6 +66,10 @@ class Sheet:
     def add_page(self) -> int:
         self._pages.append(_Ink())
         return len(self._pages)
+
+    def text_bottom(self, page: int) -> float:
+        """Where the lowest block on the page ends."""
+        return max((box[3] for draft in self.drafts for (on, _), box in draft.regions.items() if on == page), default=0)
 
     def paint(self, page: int, painter: Painter) -> None:
         """Draw beneath the text, in PDF coordinates."""
@@ -155,12 +160,8 @@ class Sheet:
         return stream.getvalue()
 
     def document(self) -> Document:
-        # Furniture is drawn last, but what stands at the head of a page is read first.
-        def position(draft: Draft) -> tuple[int, bool]:
-            in_margin = draft.role in ("page_header", "page_number")
-            return draft.page, not (in_margin and draft.lines[0].box[1] < self.height / 2)
-
-        ids = {draft: f"b{index}" for index, draft in enumerate(sorted(self.drafts, key=position), 1)}
+        ordered = sorted(self.drafts, key=lambda draft: (draft.page, not draft.heads_page))
+        ids = {draft: f"b{index}" for index, draft in enumerate(ordered, 1)}
         blocks = tuple(
             Block(
                 id=block_id,

@@ -94,13 +94,16 @@ class Theme:
     accent: str
     step: float  # one level of indentation
     typewriter: bool  # one face and one size, with no bold or italic
+    shortfalls: tuple[float, ...]  # in a printed web page, how far above the bottom margin each page ends
 
 
 def choose_theme(dice: Dice, kind: Kind) -> Theme:
     letter, a4 = (612.0, 792.0), (595.0, 842.0)
     width, height = dice.pick(letter, a4)
-    if dice.chance(0.04 if kind == "contract" else 0.18):
-        width, height = dice.pick((432.0, 648.0), (482.0, 680.0), (420.0, 595.0), (612.0, 1008.0), (842.0, 595.0))
+    if dice.chance(0.04 if kind == "contract" else 0.15):
+        width, height = dice.pick((432.0, 648.0), (482.0, 680.0), (420.0, 595.0), (612.0, 1008.0))
+    elif kind == "report" and dice.chance(0.05):
+        width, height = height, width
     multi_column = width > 500 and dice.chance({"contract": 0.1, "report": 0.27, "article": 0.65}[kind])
     columns = dice.pick(2, 2, 2, 2, 2, 3) if multi_column else 1
     typewriter = columns == 1 and dice.chance({"contract": 0.22, "report": 0.03, "article": 0.0}[kind])
@@ -118,6 +121,7 @@ def choose_theme(dice: Dice, kind: Kind) -> Theme:
     gap = 0.0 if indent_only else size * dice.pick(0.4, 0.6, 0.8, 1.0, 1.15, 1.15, 1.4)
     indented = indent_only or dice.chance(0.35 if kind == "contract" else 0.1)
     margin = dice.uniform(34, 60) if multi_column or width < 500 else dice.pick(72, 72, dice.uniform(28, 100))
+    printed_from_web = kind == "contract" and columns == 1 and dice.chance(0.25)
     return Theme(
         width=width,
         height=height,
@@ -140,4 +144,5 @@ def choose_theme(dice: Dice, kind: Kind) -> Theme:
         accent=dice.choice(ACCENTS) if not typewriter and dice.chance(0.5 if kind == "report" else 0.12) else BLACK,
         step=step,
         typewriter=typewriter,
+        shortfalls=tuple(dice.uniform(0, 0.25 * height) for _ in range(9)) if printed_from_web else (),
     )

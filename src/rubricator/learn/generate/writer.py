@@ -32,7 +32,7 @@ class Writer:
         self.small = self.styled(scale=dice.uniform(0.75, 0.9))
         self.note_rate = dice.pick(0.1, 0.25) if dice.chance(0.06 if kind == "contract" else 0.4) else 0.0
         self._emphasis_rate = dice.pick(0, 0.1, 0.2, 0.4)
-        self._wordiness = dice.pick(2, 3, 4, 5) + (2 if kind == "article" else 0)
+        self._wordiness = dice.pick(2, 3, 4, 6, 8) + (2 if kind == "article" else 0)
         self._bullets = (dice.choice(_BULLETS), dice.choice(_BULLETS))
         self._list_gap = theme.body.after * dice.pick(0, 0.4, 1)
         self._list_indent = theme.step * dice.pick(0, 0.5, 1)
@@ -49,9 +49,8 @@ class Writer:
         return replace(self.styled(scale=scale, bold=bold), family=self.theme.display_family, color=self.theme.accent)
 
     def page_goal(self, most: float) -> float:
-        """How many pages to fill with running text: fewer where they are dense, to bound the work."""
-        dense = self.theme.columns > 1 or self.size < 9
-        return self.dice.uniform(1.6, most * (0.62 if dense else 1))
+        """How many pages to fill with running text."""
+        return self.dice.uniform(1.6, most)
 
     def line(
         self, role: Role, text: str, pen: Pen, align: Align = "left", gap: float = 1, parent: Draft | None = None
@@ -122,7 +121,8 @@ class Writer:
         separator = "\n" if level.placement == "stacked" else level.separator
         runs = [Run(label + separator, level.number_pen, draft)] if label else []
         if caption:
-            runs.append(Run(caption + ("" if caption.endswith("?") else level.closing), level.pen, draft))
+            unclosed = caption.endswith("?") or (level.closing == " –" and not text)
+            runs.append(Run(caption + ("" if unclosed else level.closing), level.pen, draft))
         if draft.run_in:
             runs += self.runs(" " + text, Draft("paragraph", draft))
         if label and caption and level.placement == "stacked" and not level.shape.fill:
