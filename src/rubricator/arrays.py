@@ -1,0 +1,95 @@
+"""Small array routines that the stages share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def changes(values: Array) -> Array:
+    """True at the first item, and wherever an item differs from the one before."""
+    flags = np.ones(len(values), bool)
+    flags[1:] = values[1:] != values[:-1]
+    return flags
+
+
+def run_ends(starts: Array, total: int) -> Array:
+    """Where each run stops, given where each starts."""
+    ends = np.full(len(starts), total)
+    ends[:-1] = starts[1:]
+    return ends
+
+
+def expand_ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Every (range's position, value in that range) pair."""
+    counts = np.maximum(ends - starts, 0)
+    owners = np.repeat(np.arange(len(starts)), counts)
+    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
+
+
+def pairs_within(low: Array, high: Array, values: Array) -> tuple[Array, Array]:
+    """Every (i, j) for which low[i] <= values[j] < high[i], without comparing all with all."""
+    order = values.argsort(kind="stable")
+    ordered = values[order]
+    owners, places = expand_ranges(ordered.searchsorted(low), ordered.searchsorted(high))
+    return owners, order[places]
+
+
+def heaviest(weights: Array, starts: Array) -> Array:
+    """The position of the first largest whole-number weight in each run."""
+    count = len(weights)
+    ranked = weights.astype(np.int64) * count + np.arange(count - 1, -1, -1)
+    best: Array = count - 1 - np.maximum.reduceat(ranked, starts) % count
+    return best
+
+
+def shifted(values: Array, by: int) -> Array:
+    """Each item's neighbour `by` places on; at the ends, the nearest item."""
+    moved: Array = values.take(np.arange(by, len(values) + by), axis=0, mode="clip")
+    return moved
+
+
+def group_ids(*keys: Array) -> Array:
+    """Numbers from 0 that are equal where all the (small, whole) keys are equal."""
+    combined = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        combined = combined * 100_003 + key.astype(np.int64)
+    return np.unique(combined, return_inverse=True)[1]
+
+
+def group_mean(values: Array, groups: Array, weights: Array | None = None) -> Array:
+    """For each item, the mean over its group."""
+    total = np.bincount(groups, values if weights is None else values * weights)
+    means: Array = (total / np.maximum(np.bincount(groups, weights), 1e-6))[groups]
+    return means
+
+
+def commonest(values: Array, weights: Array, step: float) -> float:
+    """The multiple of `step` around which most weight lies."""
+    bins, groups = np.unique(np.rint(values / step), return_inverse=True)
+    return float(bins[np.bincount(groups, weights).argmax()] * step)
+
+
+def latest(flags: Array) -> Array:
+    """For each position, the nearest earlier one that is flagged, or -1."""
+    found = np.full(len(flags), -1)
+    found[1:] = np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))[:-1]
+    return found
+
+
+def turn_boxes(boxes: Array, width: float, height: float, turns: int) -> Array:
+    """Boxes on a page of this size, after the page is turned clockwise by some quarter turns."""
+    for _ in range(turns % 4):
+        boxes = np.stack([height - boxes[:, 3], boxes[:, 0], height - boxes[:, 1], boxes[:, 2]], axis=1)
+        width, height = height, width
+    return boxes
+
+
+def centres_inside(boxes: Array, areas: Array) -> tuple[Array, Array]:
+    """Every (area, box) pair in which the box's centre lies in the area."""
+    area, box = pairs_within(areas[:, 1], areas[:, 3], (boxes[:, 1] + boxes[:, 3]) / 2)
+    middle = (boxes[box, 0] + boxes[box, 2]) / 2
+    inside = (areas[area, 0] <= middle) & (middle <= areas[area, 2])
+    return area[inside], box[inside]

@@ -1,0 +1,1 @@
+"""Geometry: words to lines in reading order."""

@@ -1,0 +1,125 @@
+"""Columns: a page's text runs, split at gutters into regions that are each read from top to bottom."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricator.arrays import Array, changes
+
+_PROSE_EMS = 7.5
+_CLEARANCE = 3.0
+_MOST_GUTTERS_TRIED = 6
+_DEEPEST = 12
+
+
+class Runs(NamedTuple):
+    """Stretches of words with no wide gap in them, in the order in which the file draws them."""
+
+    left: Array
+    right: Array
+    baseline: Array
+    size: Array
+
+
+class Column(NamedTuple):
+    """Some runs, and the left and right edges of the column that they stand in."""
+
+    members: Array
+    left: float
+    right: float
+
+
+class _Split(NamedTuple):
+    support: int
+    left: Array
+    right: Array
+
+
+def find_columns(runs: Runs, obstacles: Array) -> list[Column]:
+    """The regions in reading order. No gutter passes through one of the `obstacles` (boxes)."""
+    return list(_divide(runs, obstacles, _column(runs, np.arange(len(runs.left))), 0))
+
+
+def _column(runs: Runs, members: Array) -> Column:
+    return Column(members, float(runs.left[members].min()), float(runs.right[members].max()))
+
+
+def _divide(runs: Runs, obstacles: Array, column: Column, depth: int) -> Iterator[Column]:
+    members = column.members
+    part = Runs(*(values[members] for values in runs))
+    split = _best_split(part, obstacles) if depth < _DEEPEST else None
+    if split is None:
+        yield column
+        return
+    rest = ~(split.left | split.right)
+    above = rest & (part.baseline <= part.baseline[~rest].min())
+    for chosen, is_side in ((above, False), (split.left, True), (split.right, True), (rest & ~above, False)):
+        if chosen.any():
+            inner = _column(runs, members[chosen]) if is_side else column._replace(members=members[chosen])
+            yield from _divide(runs, obstacles, inner, depth + 1)
+
+
+def _best_split(runs: Runs, obstacles: Array) -> _Split | None:
+    prose = runs.right - runs.left > _PROSE_EMS * runs.size
+    if prose.sum() < 3:
+        return None
+    starts = runs.left[prose]
+    starts = starts[starts > runs.right[prose].min() + _CLEARANCE]
+    if len(starts) < 2:
+        return None
+    edges, counts = np.unique(np.floor(starts / 3) * 3, return_counts=True)
+    tried = [edges[k] for k in (-counts).argsort(kind="stable")[:_MOST_GUTTERS_TRIED] if counts[k] > 1]
+    splits = [split for edge in tried for split in _splits_at(runs, prose, obstacles, edge - 0.5)]
+    return max(splits, key=lambda split: split.support, default=None)
+
+
+def _splits_at(runs: Runs, prose: Array, obstacles: Array, gutter: float) -> Iterator[_Split]:
+    on_right = runs.left >= gutter
+    crossing = ~on_right & (runs.right > gutter - 1)
+    blocking = obstacles[(obstacles[:, 0] < gutter - 25) & (obstacles[:, 2] > gutter + 25)]
+    barriers = np.sort(np.concatenate([runs.baseline[crossing], (blocking[:, 1] + blocking[:, 3]) / 2]))
+    free = np.flatnonzero(~crossing)
+    free = free[runs.baseline[free].argsort(kind="stable")]
+    starts_band = changes(barriers.searchsorted(runs.baseline[free] + 1))
+    for band in np.split(free, np.flatnonzero(starts_band)[1:]):
+        if len(band) < 3 or not (prose[band] & ~on_right[band]).any():
+            continue
+        for section in _sections(runs, band, on_right[band]):
+            left, right = section[prose[section] & ~on_right[section]], section[prose[section] & on_right[section]]
+            if len(left) and len(right) and _read_as_columns(runs, section, left, right, on_right):
+                inside = np.zeros(len(prose), bool)
+                inside[section] = True
+                # Numbers and bullets that hang in the gutter belong to the text on their right.
+                second = runs.left > min(runs.right[left].max(), gutter)
+                yield _Split(len(left) + len(right), inside & ~second, inside & second)
+
+
+def _sections(runs: Runs, band: Array, on_right: Array) -> list[Array]:
+    """A band, cut at each blank strip above which the file has finished drawing both sides."""
+    finished = np.maximum.accumulate(band)[:-1] < np.minimum.accumulate(band[::-1])[::-1][1:]
+    blank = np.diff(runs.baseline[band]) > 1.7 * runs.size[band[1:]]
+    return np.split(band, np.flatnonzero(finished & blank & (on_right.cumsum()[:-1] > 0)) + 1)
+
+
+def _read_as_columns(runs: Runs, section: Array, left: Array, right: Array, on_right: Array) -> bool:
+    """Tells columns of text from the cells of a table, or a river of white in justified text."""
+    fewest = min(len(left), len(right))
+    if len(left) + len(right) < 3:
+        return False
+    crossings = changes(on_right[np.sort(section)]).sum() - 1
+    if crossings == 1 and fewest < 4:
+        return bool(runs.baseline[right].min() <= runs.baseline[left].max() + 2)
+    widths = runs.right - runs.left
+    if crossings <= 2 + 0.15 * fewest:
+        return fewest >= 4 or bool(widths[left].sum() + widths[right].sum() > 0.7 * widths[section].sum())
+    return fewest >= 5 and all(
+        _is_running_text(runs, side, section[on_right[section] == on_right[side[0]]]) for side in (left, right)
+    )
+
+
+def _is_running_text(runs: Runs, prose: Array, side: Array) -> bool:
+    widths = runs.right[prose] - runs.left[prose]
+    height = np.ptp(runs.baseline[prose])
+    full = (widths > 0.8 * widths.max()).sum()
+    return bool(len(prose) > 0.5 * len(side) and full > 0.55 * len(prose) and runs.size[prose].sum() > 0.45 * height)

@@ -1,0 +1,44 @@
+"""A font's name, weight and slant. pdfium's own weight is unreliable, so the name speaks first."""
+
+import ctypes
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from pypdfium2 import raw
+
+from rubricator.read.pdfium import read_string
+
+_SUBSET_PREFIX = re.compile(r"^(?:[A-Z]{6}\+)+")
+_BOLD = re.compile(
+    r"(?i:bold|black|heavy|demi|fett|gras\b|-medi(?:ital)?$|^(?:cm|ec|sf|lm)(?:ss)?(?:bx|b\d|sx|mib))"
+    r"|[-.,+ ](?:B|BI|Bd\w*|Blk\w*|Hv\w*|Sb\w*)$|(?:Lin\w+[OT]|TX)[BZ]I?$"
+)
+_ITALIC = re.compile(
+    r"(?i:ital|obli|slant|kursiv|^(?:cm|ec|sf)(?:bx)?(?:ti|sl|mi|bi))|[-.,+ ]B?I$|It$|Lin\w+[OT][BZ]?I$"
+)
+_KNOWN_REGULAR = re.compile(
+    r"(?i)regu|roman|book|light|medium|normal|times|arial|helvet|calibri|courier|free|liberation|dejavu|^cm|math|symbol"
+)
+_FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
+_BOLD_WEIGHT = 600
+
+
+class Font(NamedTuple):
+    name: str
+    bold: bool
+    italic: bool
+
+
+def read_font(font_address: int) -> Font:
+    font = ctypes.cast(font_address, raw.FPDF_FONT)
+    name = read_string(raw.FPDFFont_GetBaseFontName, font, encoding="utf-8")
+    return describe_font(name, max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font))
+
+
+@lru_cache(maxsize=1024)
+def describe_font(name: str, flags: int, weight: int) -> Font:
+    name = _SUBSET_PREFIX.sub("", name)
+    heavy = bool(flags & _FORCE_BOLD_FLAG) or weight >= _BOLD_WEIGHT
+    bold = bool(_BOLD.search(name)) or (heavy and not _KNOWN_REGULAR.search(name))
+    return Font(name, bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)))

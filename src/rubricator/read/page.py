@@ -1,0 +1,70 @@
+"""What a reader hands on for each page, whatever the kind of file."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricator.arrays import Array
+from rubricator.document import Page
+
+
+class Style(NamedTuple):
+    """The fields of a `Span`, less its range."""
+
+    font: str
+    size: float
+    color: str = "#000000"
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+    struck: bool = False
+    hidden: bool = False
+    link: str | None = None
+
+
+class Bookmark(NamedTuple):
+    text: str
+    page: int
+    level: int
+
+
+# A word, or as much of one as has a single style: `codes[start:end]`. `spaced` says that a space precedes it,
+# `askew` that it runs across the page's main text, and `tag` is the heading level that the file's tags give it.
+WORD = np.dtype(
+    [
+        ("start", "i4"),
+        ("end", "i4"),
+        ("box", "f4", 4),
+        ("baseline", "f4"),
+        ("size", "f4"),
+        ("style", "i4"),
+        ("spaced", "?"),
+        ("askew", "?"),
+        ("tag", "i1"),
+    ],
+    align=True,
+)
+
+HORIZONTAL, VERTICAL, FRAME, FILL, CURVE, IMAGE = range(6)
+# `shade` runs from 0 (black) to 1 (white), and is -1 where it is unknown or nothing is filled.
+GRAPHIC = np.dtype([("box", "f4", 4), ("kind", "i1"), ("shade", "f4"), ("depth", "i4")], align=True)
+
+
+@dataclass(slots=True)
+class PageWords:
+    """Positions are in the reading frame: the page turned so that most of its text is upright.
+
+    `turns` clockwise quarter turns lead from that frame to the page as a viewer shows it.
+    """
+
+    page: Page
+    turns: int = 0
+    codes: Array = field(default_factory=lambda: np.zeros(0, np.uint32))
+    words: Array = field(default_factory=lambda: np.zeros(0, WORD))
+    styles: list[Style] = field(default_factory=list)
+    graphics: Array = field(default_factory=lambda: np.zeros(0, GRAPHIC))
+
+
+def frame_size(page: Page, turns: int) -> tuple[float, float]:
+    return (page.height, page.width) if turns % 2 else (page.width, page.height)

@@ -1,0 +1,120 @@
+"""Access to pdfium: its lock, opening files, and cheap calls in bulk.
+
+A page needs thousands of calls. Made through `map`, with no argument conversion and no release of the GIL,
+each costs about 0.1 µs.
+"""
+
+import ctypes
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import repeat
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pypdfium2
+from pypdfium2 import raw
+
+from rubricator.arrays import Array
+from rubricator.errors import InvalidFileError, PasswordError
+
+# pdfium keeps global state, so even separate documents must not be used from two threads at once.
+LOCK = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
+
+_ROWS, _ROW_BYTES = 1024, 32
+_SCRATCH = (ctypes.c_char * (_ROWS * _ROW_BYTES))()
+_HEADER_WINDOW = 1024
+
+Handle = Any
+
+
+def address(pointer: Handle) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+def handles(addresses: Iterable[int]) -> list[Handle]:
+    return list(map(ctypes.c_void_p.from_param, addresses))
+
+
+@cache
+def _bare(name: str, result: Any) -> Callable[..., int]:
+    function = ctypes.PYFUNCTYPE(result)(address(getattr(raw, name)))
+    function.argtypes = None  # type: ignore[assignment]
+    return function
+
+
+@cache
+def _slots(offset: int) -> list[Handle]:
+    return [ctypes.byref(_SCRATCH, row * _ROW_BYTES + offset) for row in range(_ROWS)]
+
+
+def _leading(owner: Handle | None) -> list[Iterable[Handle]]:
+    return [] if owner is None else [repeat(ctypes.c_void_p.from_param(address(owner)))]
+
+
+def each(name: str, items: Sequence[Any], owner: Handle | None = None, pointers: bool = False) -> Array:
+    """What `name(owner, item)`, or `name(item)`, returns for each item: whole numbers, or addresses."""
+    function = _bare(name, ctypes.c_size_t if pointers else ctypes.c_int)
+    return np.fromiter(map(function, *_leading(owner), items), np.uint64 if pointers else np.int64, len(items))
+
+
+def each_into(
+    name: str, items: Sequence[Any], dtype: str, width: int, owner: Handle | None = None, as_struct: bool = False
+) -> Array:
+    """What such a call writes for each item, through `width` pointers or into one struct of `width` fields."""
+    function, size = _bare(name, ctypes.c_int), np.dtype(dtype).itemsize
+    outputs = [_slots(position * size) for position in range(1 if as_struct else width)]
+    scratch = np.frombuffer(_SCRATCH, dtype).reshape(_ROWS, -1)
+    result = np.empty((len(items), width), dtype)
+    for start in range(0, len(items), _ROWS):
+        batch = items[start : start + _ROWS]
+        scratch[: len(batch)] = 0
+        deque(map(function, *_leading(owner), batch, *outputs), 0)
+        result[start : start + _ROWS] = scratch[: len(batch), :width]
+    return result
+
+
+def read_string(function: Callable[..., int], *arguments: Handle, encoding: str = "utf-16-le") -> str:
+    """The string from one of the functions that end in (buffer, length) and return the length needed."""
+    size = function(*arguments, None, 0)
+    buffer = ctypes.create_string_buffer(size)
+    function(*arguments, buffer, size)
+    return buffer.raw.decode(encoding, "replace").rstrip("\0")
+
+
+@contextmanager
+def open_pdf(source: Path | bytes, name: str, password: str | None) -> Iterator[pypdfium2.PdfDocument]:
+    """The open document. Hold `LOCK` for each use of it."""
+    with LOCK:
+        try:
+            pdf = pypdfium2.PdfDocument(source, password)
+        except pypdfium2.PdfiumError as error:
+            raise _diagnose(error.err_code, source, name, password) from None
+    try:
+        yield pdf
+    finally:
+        with LOCK:
+            pdf.close()
+
+
+def _diagnose(code: int | None, source: Path | bytes, name: str, password: str | None) -> Exception:
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            source = file.read(_HEADER_WINDOW)
+    if not source:
+        return InvalidFileError(name, "the file is empty")
+    if b"%PDF" not in source[:_HEADER_WINDOW]:
+        return InvalidFileError(name, "not a PDF (it has no PDF header)")
+    if code == raw.FPDF_ERR_PASSWORD:
+        return PasswordError(
+            name, "the password is wrong" if password else "the PDF is password-protected; give its password"
+        )
+    if code == raw.FPDF_ERR_SECURITY:
+        return PasswordError(name, "the PDF is encrypted by a scheme that a password cannot open")
+    return InvalidFileError(name, "the PDF is damaged, cut short or has no pages")

@@ -1,0 +1,126 @@
+"""Which characters a reader cannot see.
+
+Geometry names the suspects. Where it cannot settle the matter, the page is drawn with and without them:
+a character that changes no pixel is hidden, whatever hid it.
+"""
+
+import ctypes
+import math
+
+import numpy as np
+from pypdfium2 import raw
+
+from rubricator.arrays import Array, centres_inside, expand_ranges, pairs_within, run_ends
+from rubricator.read.characters import Characters
+from rubricator.read.frame import Frame
+from rubricator.read.graphics import Objects
+from rubricator.read.page import CURVE, FILL, IMAGE
+from rubricator.read.pdfium import Handle, each_into
+
+_SMALLEST_SIZE = 1.0
+_LOW_CONTRAST = 0.1
+_VISIBLE_CHANGE = 12
+_SCALE, _MOST_PIXELS = 2.0, 4e6
+_SCAN_SHARE = 0.3
+
+
+def find_hidden(
+    page: Handle,
+    text_page: Handle,
+    characters: Characters,
+    words: Array,
+    firsts: Array,
+    objects: Objects,
+    graphics: Array,
+    frame: Frame,
+) -> Array:
+    """A flag for each of `characters.inked`."""
+    run, boxes = characters.run[firsts], words["box"]
+    width, height = frame.size
+    off_page = (boxes[:, 2] < 0) | (boxes[:, 3] < 0) | (boxes[:, 0] > width) | (boxes[:, 1] > height)
+    hidden_word = off_page | (words["size"] < _SMALLEST_SIZE)
+    areas = graphics[
+        (graphics["kind"] == IMAGE)
+        | (((graphics["kind"] == FILL) | (graphics["kind"] == CURVE)) & (graphics["shade"] >= 0))
+    ]
+    order = objects.addresses.argsort()
+    depth = order[objects.addresses[order].searchsorted(characters.objects[run]).clip(max=len(order) - 1)]
+    ocr_layer = _ocr_layer(boxes, depth, characters.unpainted[run], areas, width * height)
+    suspect = _suspects(boxes, depth, characters.shade[run], areas) & ~hidden_word & ~ocr_layer
+
+    ends = run_ends(firsts, len(characters.inked))
+    on_scan = np.repeat(ocr_layer, ends - firsts)
+    hidden: Array = np.repeat(hidden_word, ends - firsts) | (characters.unpainted[characters.run] & ~on_scan)
+    if suspect.any():
+        places = expand_ranges(firsts[suspect], ends[suspect])[1]
+        hidden[places] |= _change_no_pixel(page, text_page, characters, places, frame)
+    return hidden
+
+
+def _ocr_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array, page_area: float) -> Array:
+    """Words that transcribe a scan: unseen on or under its picture, where they are most of the text."""
+    layer = np.zeros(len(boxes), bool)
+    images = areas[areas["kind"] == IMAGE]
+    if (images["box"][:, 2:] - images["box"][:, :2]).prod(axis=1).sum() < _SCAN_SHARE * page_area:
+        return layer
+    image, word = centres_inside(boxes, images["box"])
+    layer[word[unpainted[word] | (images["depth"][image] > depth[word])]] = True
+    if layer.mean() < 0.5:
+        return np.zeros(len(boxes), bool)
+    # A box drawn over the scan redacts its transcript too.
+    scan_depth = images["depth"][image].max()
+    covers = areas[
+        (areas["kind"] == FILL) & (areas["depth"] > scan_depth) & ((areas["shade"] < 0.2) | (areas["shade"] > 0.98))
+    ]
+    layer[centres_inside(boxes, covers["box"])[1]] = False
+    return layer
+
+
+def _suspects(boxes: Array, depth: Array, shade: Array, areas: Array) -> Array:
+    """Words that something is painted over, or whose colour is close to that of what lies behind them."""
+    suspect, background = np.zeros(len(boxes), bool), np.ones(len(boxes))
+    if len(areas):
+        area, word = pairs_within(areas["box"][:, 1], areas["box"][:, 3], (boxes[:, 1] + boxes[:, 3]) / 2)
+        meets = (areas["box"][area, 0] < boxes[word, 2] - 1) & (areas["box"][area, 2] > boxes[word, 0] + 1)
+        area, word = area[meets], word[meets]
+        above = areas["depth"][area] > depth[word]
+        suspect[word[above]] = True
+        # Areas are in painting order, so the last one assigned is the topmost. A picture's shade is unknown.
+        behind = areas["shade"][area[~above]]
+        background[word[~above]] = np.where(behind < 0, 1.0, behind)
+    faint: Array = np.abs(shade - background) < _LOW_CONTRAST
+    return suspect | faint
+
+
+def _change_no_pixel(page: Handle, text_page: Handle, characters: Characters, places: Array, frame: Frame) -> Array:
+    glyphs = each_into("FPDFText_GetCharBox", characters.inked[places].tolist(), "f8", 4, text_page)
+    shown = frame._replace(turns=raw.FPDFPage_GetRotation(page))
+    width, height = shown.size
+    scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (width * height)))
+    full_size = np.ceil([width * scale, height * scale]).astype(int)
+    boxes = shown.place(np.nan_to_num(glyphs[:, [0, 2, 1, 3]])) * scale
+    # The rim is left out where a glyph has more than a rim: it may belong to a neighbour, or peep from under a box.
+    rim = np.where(boxes[:, 2:] - boxes[:, :2] > 5, 0.2 * (boxes[:, 2:] - boxes[:, :2]), 0)
+    low = np.floor(boxes[:, :2] + rim).clip(0, full_size - 1).astype(int)
+    high = np.ceil(boxes[:, 2:] - rim).clip(low + 1, full_size).astype(int)
+    corner = low.min(axis=0)
+    low, high = low - corner, high - corner
+
+    suspects = [
+        ctypes.cast(found, raw.FPDF_PAGEOBJECT) for found in set(characters.objects[characters.run[places]].tolist())
+    ]
+    pictures = []
+    for active in (False, True):
+        for suspect in suspects:
+            raw.FPDFPageObj_SetIsActive(suspect, active)
+        pictures.append(_draw(page, full_size.tolist(), corner.tolist(), high.max(axis=0).tolist()))
+    changed = np.maximum(*pictures) - np.minimum(*pictures) > _VISIBLE_CHANGE
+    return np.array([not changed[y0:y1, 4 * x0 : 4 * x1].any() for x0, y0, x1, y1 in np.hstack([low, high]).tolist()])
+
+
+def _draw(page: Handle, full_size: list[int], corner: list[int], size: list[int]) -> Array:
+    pixels = np.full((size[1], 4 * size[0]), 255, np.uint8)
+    bitmap = raw.FPDFBitmap_CreateEx(*size, raw.FPDFBitmap_BGRx, pixels.ctypes.data, 4 * size[0])
+    raw.FPDF_RenderPageBitmap(bitmap, page, -corner[0], -corner[1], *full_size, 0, raw.FPDF_RENDER_NO_SMOOTHIMAGE)
+    raw.FPDFBitmap_Destroy(bitmap)
+    return pixels

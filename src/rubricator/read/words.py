@@ -1,0 +1,77 @@
+"""Characters to words with boxes, and the styles that drawn rules and links give them."""
+
+import numpy as np
+
+from rubricator.arrays import Array, changes, pairs_within, run_ends
+from rubricator.read.characters import Characters
+from rubricator.read.frame import Frame
+from rubricator.read.page import HORIZONTAL, WORD, Style
+from rubricator.read.pdfium import Handle, each_into
+
+# A font's own ascent and descent vary wildly, so a word's height comes from its size.
+ASCENT, DESCENT = 0.76, 0.2
+_TOUCHING, _APART = 0.08, 0.22
+
+
+def loose_boxes(text_page: Handle, positions: Array, frame: Frame) -> Array:
+    boxes = each_into("FPDFText_GetLooseCharBox", positions.tolist(), "f4", 4, text_page, as_struct=True)
+    return frame.place(np.nan_to_num(boxes[:, [0, 3, 2, 1]], posinf=0, neginf=0))
+
+
+def cut_words(text_page: Handle, characters: Characters, frame: Frame, hidden: Array) -> tuple[Array, Array]:
+    """The words, and the place of each one's first character in `characters.inked`."""
+    inked, run = characters.inked, characters.run
+    after_space = changes(inked - np.arange(len(inked)))
+    starts_word = after_space | changes(characters.style[run] * 4 + characters.askew[run] * 2 + hidden)
+    starts_word[1:] |= characters.ends_line[inked[:-1]]
+    firsts = np.flatnonzero(starts_word)
+    start, last, word_run = inked[firsts], inked[run_ends(firsts, len(inked)) - 1], run[firsts]
+
+    ends = loose_boxes(text_page, np.concatenate([start, last]), frame).reshape(2, -1, 4)
+    box = np.hstack([np.minimum(ends[0, :, :2], ends[1, :, :2]), np.maximum(ends[0, :, 2:], ends[1, :, 2:])])
+    origins = np.nan_to_num(each_into("FPDFText_GetCharOrigin", start.tolist(), "f8", 2, text_page))
+    baseline = frame.place(origins[:, [0, 1, 0, 1]])[:, 1]
+    size, askew = np.maximum(characters.size[word_run], 0.1), characters.askew[word_run]
+    box[:, 1] = np.where(askew, box[:, 1], baseline - ASCENT * size)
+    box[:, 3] = np.where(askew, box[:, 3], baseline + DESCENT * size)
+
+    # pdfium invents white space around a raised or lowered character, and misses some between styles.
+    gap = (box[1:, 0] - box[:-1, 2]) / np.maximum(size[1:], size[:-1])
+    touching = (gap < _TOUCHING) & (gap > -0.5) & (np.abs(baseline[1:] - baseline[:-1]) > 0.1 * size[1:])
+    spaced = after_space[firsts]
+    spaced[1:] = np.where(askew[1:], spaced[1:], (spaced[1:] & ~touching) | (gap > _APART))
+
+    words = np.zeros(len(firsts), WORD)
+    words["start"], words["end"], words["box"], words["baseline"] = start, last + 1, box, baseline
+    words["size"], words["style"], words["spaced"], words["askew"] = size, characters.style[word_run], spaced, askew
+    return words, firsts
+
+
+def restyle(words: Array, styles: list[Style], chosen: Array, **change: bool | str) -> None:
+    """Give the chosen words a variant of their style, which is added to `styles`."""
+    old = words["style"][chosen]
+    variant = np.zeros(len(styles), np.int32)
+    for number in set(old.tolist()):
+        variant[number] = len(styles)
+        styles.append(styles[number]._replace(**change))  # type: ignore[arg-type]
+    words["style"][chosen] = variant[old]
+
+
+def apply_rules(words: Array, styles: list[Style], graphics: Array) -> Array:
+    """Mark underlined and struck words, and return the graphics less the rules that did it."""
+    candidates = np.flatnonzero(graphics["kind"] == HORIZONTAL)
+    if not len(candidates):
+        return graphics
+    rules, baseline, size = graphics["box"][candidates], words["baseline"], words["size"]
+    level = (rules[:, 1] + rules[:, 3]) / 2
+    word, rule = pairs_within(baseline - 0.45 * size, baseline + 0.3 * size, level)
+    left, right = words["box"][word, 0], words["box"][word, 2]
+    shared = np.maximum(np.minimum(right, rules[rule, 2]) - np.maximum(left, rules[rule, 0]), 0)
+    # A border or a blank to fill in is much longer than the words that happen to lie on it.
+    fits = np.bincount(rule, shared, len(rules)) > 0.68 * (rules[:, 2] - rules[:, 0])
+    shared *= fits[rule] & ~words["askew"][word]
+    through = level[rule] < baseline[word] - 0.13 * size[word]
+    width = words["box"][:, 2] - words["box"][:, 0]
+    for name, part in (("underline", ~through), ("struck", through)):
+        restyle(words, styles, np.bincount(word, shared * part, len(words)) > 0.5 * width + 0.01, **{name: True})
+    return np.delete(graphics, candidates[fits])
