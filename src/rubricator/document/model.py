@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import groupby
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -42,6 +43,11 @@ FURNITURE: frozenset[Role] = frozenset({"page_header", "page_footer", "page_numb
 
 Zone = Literal["cover", "contents", "introduction", "recitals", "body", "signatures", "attachments"]
 PageProblem = Literal["no_text", "garbled_text", "damaged"]
+_PROBLEMS: dict[PageProblem, str] = {
+    "no_text": "no usable text (blank, or a scan that needs OCR)",
+    "garbled_text": "unreadable text (its fonts do not say which letters they draw)",
+    "damaged": "damaged, could not be opened",
+}
 Box = tuple[float, float, float, float]
 
 
@@ -168,3 +174,17 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
     def citation(self, block: Block) -> str | None:
         """How a lawyer would cite the clause that `block` is or stands in: "4.2(b)(iv)", "Exhibit A, 3(a)"."""
         return cite(step.number for step in (*self.ancestors(block), block) if step.number)
+
+    def describe_problems(self) -> str | None:
+        """One line that names the pages without usable text, if there are any."""
+        parts = []
+        for problem, meaning in _PROBLEMS.items():
+            if numbers := [page.number for page in self.pages if page.problem == problem]:
+                parts.append(f"{'page' if len(numbers) == 1 else 'pages'} {_as_ranges(numbers)}: {meaning}")
+        name = f"{self.source.name}: " if self.source else ""
+        return name + "; ".join(parts) if parts else None
+
+
+def _as_ranges(numbers: list[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

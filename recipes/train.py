@@ -1,0 +1,177 @@
+"""Train the shipped models, or cross-validate this recipe. docs/models.md gives the commands."""
+
+import argparse
+import json
+import subprocess
+import sys
+import zlib
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+from sources import letters, model_labels, read_gold, targets_for
+
+from rubricator.batch.pool import core_count
+from rubricator.document import Document, Region
+from rubricator.layout.lines import PageLines
+from rubricator.learn.generate import generate
+from rubricator.learn.structure import Example, train_models
+from rubricator.learn.targets import Targets, known_blocks, owners_of_lines
+from rubricator.pipeline import read_pages
+from rubricator.structure.analyse import analyse
+from rubricator.structure.network import SHIPPED, Models
+
+# How often each set's documents are drawn, beside their length.
+SHARES = {
+    "contracts": 1.2,
+    "unlabelled/tagged-contracts": 1.0,
+    "clauses": 1.5,
+    "outlines": 1.5,
+    "unlabelled/prospectuses": 2.0,
+    "articles": 1.2,
+    "pages": 1.5,
+    "order": 1.0,
+    "tables": 0.7,
+}
+MEASURED = ("contracts", "outlines", "unlabelled/prospectuses", "clauses", "articles", "pages")
+GENERATED, GENERATED_SHARE, GENERATED_VOTES = 600, 0.25, 0.6
+
+
+def real_examples(data: Path) -> dict[Path, Example]:
+    examples = {}
+    for name, share in SHARES.items():
+        for pdf in sorted((data / name).glob("*.pdf")):
+            pages = without_tags(read_pages(pdf, pdf.name))
+            if any(page.texts for page in pages):
+                examples[pdf] = Example(pages, targets_for(pdf, data, pages), share)
+    return examples
+
+
+def without_tags(pages: list[PageLines]) -> list[PageLines]:
+    for page in pages:
+        page.lines["tag"] = 0
+    return pages
+
+
+def generated_example(seed: int) -> Example:
+    pdf, document = generate(seed)
+    pages = read_pages(pdf, "generated")
+    targets = Targets(sum(len(page.texts) for page in pages))
+    targets.add_blocks(pages, list(known_blocks(document)))
+    return Example(pages, targets, GENERATED_SHARE, GENERATED_VOTES)
+
+
+def assign_folds(examples: dict[Path, Example], data: Path, folds: int) -> dict[Path, int]:
+    """A fold for each measured document, and the same one for any near copy of it in any set."""
+    measured = [pdf for name in MEASURED for pdf in examples if pdf.parent == data / name and _has_gold(pdf)]
+    lines = {
+        pdf: {key for text in example.sheet.texts if len(key := letters(text)) > 40}
+        for pdf, example in examples.items()
+    }
+    fold_of: dict[Path, int] = {}
+    filled = defaultdict(lambda: np.zeros(folds, int))
+    for pdf in sorted(measured, key=lambda pdf: zlib.crc32(pdf.name.encode())):
+        if pdf not in fold_of:
+            fold, family = int(filled[pdf.parent].argmin()), [pdf]
+            for member in family:
+                fold_of[member] = fold
+                filled[member.parent][fold] += member in measured
+                family += [
+                    other
+                    for other in examples
+                    if other not in family
+                    and len(lines[member] & lines[other]) > 0.3 * max(min(len(lines[member]), len(lines[other])), 10)
+                ]
+    return fold_of
+
+
+def _has_gold(pdf: Path) -> bool:
+    return pdf.parent.name != "contracts" or "headings" in read_gold(pdf)
+
+
+def write_parsed(examples: dict[Path, Example], models: Models, out: Path) -> None:
+    for pdf, example in examples.items():
+        pages = tuple(page.page for page in example.pages)
+        document = Document(pages=pages, blocks=tuple(analyse(example.pages, [], models)))
+        (out / pdf.parent.name).mkdir(parents=True, exist_ok=True)
+        (out / pdf.parent.name / f"{pdf.stem}.json").write_bytes(msgspec.json.encode(document))
+
+
+def write_prospectus_gold(examples: dict[Path, Example], data: Path, out: Path) -> Path:
+    """The prospectuses' model-labelled headings, in the scorer's format."""
+    folder = out / "prospectus-gold"
+    folder.mkdir(parents=True, exist_ok=True)
+    for pdf, example in examples.items():
+        if pdf.parent.name != "prospectuses":
+            continue
+        rows = model_labels()[pdf.relative_to(data).as_posix()]
+        owners = owners_of_lines(example.pages, [[Region(page, tuple(box)) for page, *box in row[3]] for row in rows])
+        headings, open_blocks = [], []
+        for number, (role, depth, run_in_letters, boxes) in enumerate(rows):
+            if depth:
+                open_blocks = [*(block for block in open_blocks if block[0] < depth), (depth, role)]
+            if role in ("heading", "optional", "title"):
+                text = " ".join(example.sheet.texts[line] for line in np.flatnonzero(owners == number))
+                ends = [place + 1 for place, character in enumerate(text) if character.isalnum()]
+                level = sum(block[1] == "heading" for block in open_blocks) if role == "heading" else None
+                text = text[: ends[run_in_letters - 1]] if 0 < run_in_letters <= len(ends) else text
+                headings.append({"page": boxes[0][0], "level": level, "text": text})
+        (folder / f"{pdf.stem}.gold.json").write_text(json.dumps({"complete": True, "headings": headings}))
+    return folder
+
+
+def run_fold(
+    real: dict[Path, Example], generated: list[Example], fold_of: dict[Path, int], effort: float, out: Path, fold: int
+) -> None:
+    torch.set_num_threads(1)
+    models = train_models([example for pdf, example in real.items() if fold_of.get(pdf) != fold] + generated, effort)
+    save(models, out / f"models-{fold}")
+    write_parsed({pdf: real[pdf] for pdf in fold_of if fold_of[pdf] == fold}, models, out)
+
+
+def save(models: Models, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, network in models._asdict().items():
+        network.save(folder / f"{name}.npz")
+
+
+def report(real: dict[Path, Example], data: Path, out: Path) -> None:
+    for name in MEASURED:
+        gold = write_prospectus_gold(real, data, out) if name.endswith("prospectuses") else data / name
+        if name == "contracts":
+            gold = out / "contract-gold"
+            gold.mkdir(exist_ok=True)
+            for pdf in (pdf for pdf in real if pdf.parent == data / name and _has_gold(pdf)):
+                (gold / f"{pdf.stem}.gold.json").write_text(json.dumps(read_gold(pdf) | {"zone_lines": []}))
+        print(name, end=" ", flush=True)
+        subprocess.run([sys.executable, data.parent / "bench/score.py", gold, out / Path(name).name], check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data sets; the scorer is in ../bench beside it")
+    parser.add_argument("--folds", type=int, help="cross-validate, and leave the shipped models alone")
+    parser.add_argument("--effort", type=float, default=1.0, help="scales the number of training steps")
+    parser.add_argument("--out", type=Path, default=Path("build/folds"), help="for the folds' models and results")
+    options = parser.parse_args()
+    real, generated = real_examples(options.data), [generated_example(seed) for seed in range(GENERATED)]
+    if not options.folds:
+        torch.set_num_threads(1)
+        save(train_models([*real.values(), *generated], options.effort), SHIPPED)
+        return
+    fold_of = assign_folds(real, options.data, options.folds)
+    options.out.mkdir(parents=True, exist_ok=True)
+    (options.out / "folds.json").write_text(
+        json.dumps({f"{pdf.parent.name}/{pdf.stem}": fold for pdf, fold in fold_of.items()})
+    )
+    with ProcessPoolExecutor(core_count()) as pool:
+        list(pool.map(partial(run_fold, real, generated, fold_of, options.effort, options.out), range(options.folds)))
+    report(real, options.data, options.out)
+
+
+if __name__ == "__main__":
+    main()

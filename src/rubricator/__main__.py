@@ -1,0 +1,5 @@
+import sys
+
+from rubricator.cli import main
+
+sys.exit(main())

@@ -1,0 +1,97 @@
+"""Converting files and folders, several at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from rubricator.batch.pool import core_count, share_out
+from rubricator.document import Document
+from rubricator.errors import FileAccessError, InvalidFileError, RubricatorError
+from rubricator.export import EXTENSIONS
+from rubricator.export.json import to_json
+from rubricator.export.markdown import to_markdown
+from rubricator.files import write_file
+from rubricator.pipeline import Progress, parse_quietly
+
+_FILES_WORTH_A_HELPER, _BYTES_WORTH_A_HELPER = 6, 1_000_000
+
+
+class Outcome(NamedTuple):
+    """What to tell the user about one file, and the exit code that it calls for."""
+
+    message: str | None
+    exit_code: int = 0
+
+    @classmethod
+    def of(cls, document: Document) -> "Outcome":
+        unusable = all(page.problem for page in document.pages)
+        return cls(document.describe_problems(), NO_TEXT_EXIT_CODE if unusable else 0)
+
+
+NO_TEXT_EXIT_CODE = 6
+
+
+@dataclass(frozen=True)
+class Conversion:
+    to: str = "markdown"
+    password: str | None = None
+    include_hidden: bool = False
+    keep_furniture: bool = False
+
+    def run(self, source: Path, jobs: int | None, progress: Progress | None = None) -> tuple[bytes, Outcome]:
+        document = parse_quietly(source, self.password, self.include_hidden, jobs, progress)
+        text = to_json(document) if self.to == "json" else to_markdown(document, keep_furniture=self.keep_furniture)
+        return text.encode(), Outcome.of(document)
+
+    def write(self, paths: tuple[Path, Path], jobs: int | None = 1, progress: Progress | None = None) -> Outcome:
+        """One file's failure is reported, and does not stop the others."""
+        source, target = paths
+        try:
+            content, outcome = self.run(source, jobs, progress)
+            write_file(target, content)
+        except RubricatorError as error:
+            return Outcome(str(error), error.exit_code)
+        except Exception as error:
+            return Outcome(f"{source}: unexpected failure ({error!r}); please report it", RubricatorError.exit_code)
+        return outcome
+
+
+def plan_outputs(inputs: Sequence[Path], out: Path, to: str) -> list[tuple[Path, Path]]:
+    """Each file with its output. A folder's PDFs, at any depth, keep their places below `out`."""
+    source_of: dict[Path, Path] = {}
+    for given in inputs:
+        found = (
+            [(pdf, pdf.relative_to(given)) for pdf in _pdfs_in(given)]
+            if given.is_dir()
+            else [(given, Path(given.name))]
+        )
+        if not found:
+            raise InvalidFileError(str(given), "the folder holds no PDF")
+        for source, relative in found:
+            target = out / relative.parent / f"{relative.stem}.{EXTENSIONS[to]}"
+            other = source_of.setdefault(target, source)
+            if other is not source and other.resolve() != source.resolve():
+                raise FileAccessError(
+                    str(target), f"both {other} and {source} would be written here; convert them apart"
+                )
+            if target.name == source.name and target.resolve() == source.resolve():
+                raise FileAccessError(str(source), "the output would overwrite this input; choose another --out")
+    return [(source, target) for target, source in source_of.items()]
+
+
+def _pdfs_in(folder: Path) -> list[Path]:
+    # macOS leaves a "._name.pdf" of metadata beside each file on foreign disks.
+    return sorted(
+        path for path in folder.rglob("*.[pP][dD][fF]") if not path.is_dir() and not path.name.startswith("._")
+    )
+
+
+def convert_all(conversion: Conversion, plan: Sequence[tuple[Path, Path]], jobs: int | None) -> Iterator[Outcome]:
+    """Largest first, so that no long file is left to run alone at the end."""
+    jobs = jobs or core_count()
+    sizes = {source: source.stat().st_size if source.exists() else 0 for source, _ in plan}
+    ordered = sorted(plan, key=lambda paths: -sizes[paths[0]])
+    if (len(plan) < _FILES_WORTH_A_HELPER and sum(sizes.values()) < _BYTES_WORTH_A_HELPER) or len(plan) < jobs:
+        return (conversion.write(paths, jobs) for paths in ordered)
+    return (outcome for _, outcome in share_out(conversion.write, ordered, jobs))

@@ -1,0 +1,33 @@
+"""The `rubricator` command."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+from rubricator.batch import ONE_THREAD
+from rubricator.cli.arguments import read_arguments
+from rubricator.cli.terminal import tell
+from rubricator.errors import RubricatorError
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = read_arguments(arguments)
+    try:
+        # This must come before numpy loads, and `--help` should not wait for numpy either.
+        os.environ.update(ONE_THREAD)
+        from rubricator.cli import commands
+
+        gc.freeze()
+        exit_code: int = getattr(commands, options.command)(options)
+    except RubricatorError as error:
+        tell(str(error))
+        return error.exit_code
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return exit_code

@@ -1,0 +1,55 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from rubricator.export import EXTENSIONS
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print("rubricator", version("rubricator"))
+        parser.exit()
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="rubricator", description="Recover the headings and clause tree of PDFs.")
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    reading = argparse.ArgumentParser(add_help=False)
+    reading.add_argument("--password", help="the password of a protected PDF")
+    reading.add_argument("--include-hidden", action="store_true", help="keep text that a reader cannot see")
+    reading.add_argument("--jobs", type=_count, metavar="N", help="the most processes to use (default: one a core)")
+
+    parse = commands.add_parser("parse", parents=[reading], help="convert PDFs to Markdown or JSON")
+    parse.add_argument("inputs", type=Path, nargs="+", metavar="INPUT", help="a PDF, or a folder of them")
+    parse.add_argument("--to", choices=list(EXTENSIONS), default="markdown", help="the format (default: markdown)")
+    parse.add_argument("--out", type=Path, metavar="DIR", help="write DIR/<stem>.<extension>, not standard output")
+    parse.add_argument(
+        "--keep-furniture", action="store_true", help="keep headers, footers and page numbers in Markdown"
+    )
+
+    outline = commands.add_parser("outline", parents=[reading], help="print the heading tree with page numbers")
+    outline.add_argument("file", type=Path, metavar="FILE", help="a PDF, or its stored JSON")
+
+    show = commands.add_parser("show", parents=[reading], help="draw the blocks on pictures of the pages")
+    show.add_argument("file", type=Path, metavar="FILE", help="a PDF")
+    show.add_argument("--out", type=Path, metavar="DIR", required=True, help="write DIR/<stem>-<page>.png")
+
+    commands.add_parser("schema", help="print the JSON Schema of the JSON output")
+
+    options = parser.parse_args(arguments)
+    if options.command == "parse" and not options.out and (len(options.inputs) > 1 or options.inputs[0].is_dir()):
+        parse.error("a folder or several files need --out DIR")
+    return options

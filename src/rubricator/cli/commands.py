@@ -1,0 +1,69 @@
+"""One function a command. Each returns the exit code."""
+
+import json
+from argparse import Namespace
+
+from rubricator.batch.convert import Conversion, Outcome, convert_all, plan_outputs
+from rubricator.cli.terminal import emit, progress_bar, tell
+from rubricator.document import Document
+from rubricator.export.json import json_schema, load
+from rubricator.export.outline import to_outline
+from rubricator.files import write_file
+from rubricator.pipeline import parse_quietly
+from rubricator.read.pdfium import open_pdf
+
+
+def parse(options: Namespace) -> int:
+    conversion = Conversion(options.to, options.password, options.include_hidden, options.keep_furniture)
+    if not options.out:
+        with progress_bar("page") as progress:
+            content, outcome = conversion.run(options.inputs[0], options.jobs, progress)
+        emit(content)
+        return _report(outcome)
+    plan = plan_outputs(options.inputs, options.out, options.to)
+    if len(plan) == 1:
+        with progress_bar("page") as progress:
+            return _report(conversion.write(plan[0], options.jobs, progress))
+    failures = []
+    with progress_bar("file") as progress:
+        for done, outcome in enumerate(convert_all(conversion, plan, options.jobs), 1):
+            if _report(outcome):
+                failures.append(outcome.exit_code)
+            progress(done, len(plan))
+    return min(failures, default=0)
+
+
+def outline(options: Namespace) -> int:
+    document = load(options.file) if options.file.suffix.lower() == ".json" else _parse_file(options)
+    emit(to_outline(document).encode())
+    outcome = Outcome.of(document)
+    if not document.headings and not outcome.exit_code:
+        tell(f"{options.file}: no headings found")
+    return _report(outcome)
+
+
+def show(options: Namespace) -> int:
+    from rubricator.export.pictures import draw_pages
+
+    document = _parse_file(options)
+    digits = len(str(len(document.pages)))
+    with open_pdf(options.file, str(options.file), options.password) as pdf, progress_bar("page") as progress:
+        for number, picture in draw_pages(document, pdf):
+            write_file(options.out / f"{options.file.stem}-{number:0{digits}}.png", picture)
+            progress(number, len(document.pages))
+    return _report(Outcome.of(document))
+
+
+def schema(options: Namespace) -> int:
+    emit(f"{json.dumps(json_schema(), indent=2)}\n".encode())
+    return 0
+
+
+def _parse_file(options: Namespace) -> Document:
+    with progress_bar("page") as progress:
+        return parse_quietly(options.file, options.password, options.include_hidden, options.jobs, progress)
+
+
+def _report(outcome: Outcome) -> int:
+    tell(outcome.message)
+    return outcome.exit_code

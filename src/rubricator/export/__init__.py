@@ -1,0 +1,3 @@
+"""One module a format. Exporters only read a `Document`."""
+
+EXTENSIONS = {"markdown": "md", "json": "json"}

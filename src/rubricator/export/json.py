@@ -1,0 +1,45 @@
+"""The stored form of a document: writing it, reading it back, and its schema."""
+
+import os
+from typing import Any
+
+import msgspec
+
+from rubricator.document import SCHEMA_VERSION, Document
+from rubricator.errors import InvalidFileError
+from rubricator.files import read_file
+
+
+class _Versioned(msgspec.Struct):
+    schema_version: int
+
+
+def to_json(document: Document) -> str:
+    return msgspec.json.encode(document).decode() + "\n"
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Document)}
+
+
+def load(path: str | os.PathLike[str]) -> Document:
+    """A document that was stored as JSON, corrected or not."""
+    name = os.fspath(path)
+    try:
+        text = read_file(path).decode("utf-8-sig")
+        version = msgspec.json.decode(text, type=_Versioned).schema_version
+        if version != SCHEMA_VERSION:
+            raise InvalidFileError(name, f"schema version {version} is unknown to this release; upgrade Rubricator")
+        document = msgspec.json.decode(text, type=Document)
+    except UnicodeDecodeError:
+        raise InvalidFileError(name, "not UTF-8 text; JSON must be saved as UTF-8") from None
+    except msgspec.DecodeError as error:
+        raise InvalidFileError(name, f"not a Rubricator document: {error}") from None
+    seen: set[str | None] = {None}
+    for block in document.blocks:
+        if block.id in seen:
+            raise InvalidFileError(name, f"two blocks have the id {block.id!r}")
+        if block.parent not in seen:
+            raise InvalidFileError(name, f"the parent {block.parent!r} of block {block.id!r} is not an earlier block")
+        seen.add(block.id)
+    return document

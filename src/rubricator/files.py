@@ -1,0 +1,31 @@
+"""Reading and writing whole files, with errors that name the file and the cause."""
+
+import os
+from pathlib import Path
+
+from rubricator.errors import FileAccessError
+
+
+def read_file(path: str | os.PathLike[str]) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise FileAccessError(os.fspath(path), f"cannot read: {_reason(error)}") from None
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """The file appears whole or not at all."""
+    partial = path.with_name(f".{os.urandom(6).hex()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileAccessError(str(path), f"cannot write: {_reason(error)}") from None
+
+
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

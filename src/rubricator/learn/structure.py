@@ -1,0 +1,167 @@
+"""Training the three structure models, each on what the one before it leaves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from rubricator.arrays import Array
+from rubricator.document import ROLES
+from rubricator.layout.lines import PageLines
+from rubricator.learn.fit import Plan, Sample, fit
+from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN, Targets
+from rubricator.structure.flow import Flow
+from rubricator.structure.furniture import furniture_inputs
+from rubricator.structure.line_features import own_features, own_words
+from rubricator.structure.network import Inputs, Models, Network, Tensor
+from rubricator.structure.nodes import NODE_ROLES, Nodes
+from rubricator.structure.passages import CLASSES, STRAY, Verdicts, cut_passages
+from rubricator.structure.sheet import Sheet
+from rubricator.structure.tree import INSIDE, OUTSIDE, SIBLING
+
+FURNITURE_PLAN = Plan(["near 1", "group 0"], 48, 1, steps=2500, window=200, windows_a_step=10, least_votes=25)
+LINES_PLAN = Plan(
+    ["near 1", "near 2", "group 0", "group 1", "near 4", "group 2", "near 1"],
+    96,
+    len(CLASSES) + 2,
+    steps=6000,
+    window=300,
+    windows_a_step=8,
+    least_votes=12,
+)
+TREE_PLAN = Plan(["self"], 80, 3, steps=5000, window=24, windows_a_step=32, least_votes=25)
+_LEFT_IN = 0.03
+_CLASS_COLUMNS = [ROLES.index(role) for role in CLASSES]
+_TEXT_COLUMNS = [CLASSES.index(role) for role in RUNNING_TEXT]
+
+
+@dataclass
+class Example:
+    """A document to learn from. `share` scales how often it is drawn, and `votes` how much its words count."""
+
+    pages: Sequence[PageLines]
+    targets: Targets
+    share: float = 1.0
+    votes: float = 1.0
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet(self.pages)
+
+    def sample(self, inputs: Inputs, labels: Array) -> Sample:
+        compact = inputs._replace(numbers=inputs.numbers.astype(np.float16, order="C"))
+        # A long document teaches more than a short one, but far from in proportion.
+        share = self.share * np.sqrt(np.minimum(labels[:, -1], 1).sum().clip(max=3000))
+        return Sample(compact, labels.astype(np.float32), float(share), self.votes)
+
+
+def train_models(examples: Sequence[Example], effort: float = 1.0, seed: int = 0) -> Models:
+    """`effort` scales the number of training steps."""
+    furniture_plan, lines_plan, tree_plan = (
+        replace(plan, steps=int(plan.steps * effort)) for plan in (FURNITURE_PLAN, LINES_PLAN, TREE_PLAN)
+    )
+    furniture = fit([_furniture_sample(example) for example in examples], furniture_plan, _furniture_loss, seed)
+    random = np.random.default_rng(seed)
+    flows = [(example, flow) for example in examples if (flow := _flow(example, furniture, random))]
+    samples = [_lines_sample(example, flow) for example, flow in flows]
+    lines = fit(samples, lines_plan, _lines_loss, seed)
+    pairs = [
+        pair_sample
+        for (example, flow), sample in zip(flows, samples, strict=True)
+        for pair_sample in _tree_samples(example, flow, sample, lines, random)
+    ]
+    return Models(furniture, lines, fit(pairs, tree_plan, _tree_loss, seed))
+
+
+def _furniture_inputs(sheet: Sheet) -> Inputs:
+    return furniture_inputs(sheet, own_features(sheet), own_words(sheet))
+
+
+def _furniture_sample(example: Example) -> Sample:
+    known = example.targets.furniture
+    return example.sample(_furniture_inputs(example.sheet), np.column_stack([known, known != UNKNOWN]))
+
+
+def _furniture_loss(scores: Tensor, labels: Tensor) -> Tensor:
+    return _yes_no_loss(scores[:, 0], labels[:, 0])
+
+
+def _yes_no_loss(scores: Tensor, truth: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(scores, truth.clamp(min=0), reduction="none") * (truth >= 0)
+
+
+def _flow(example: Example, furniture: Network, random: np.random.Generator) -> Flow | None:
+    """A little furniture is left in, as it will be on new documents."""
+    known = example.targets.furniture
+    kept = (furniture(_furniture_inputs(example.sheet))[:, 0] <= 0) | (known == 0)
+    kept |= (known == 1) & (random.random(len(known)) < _LEFT_IN)
+    return Flow(example.sheet, np.flatnonzero(kept)) if kept.any() else None
+
+
+def _lines_sample(example: Example, flow: Flow) -> Sample:
+    targets, chosen, sheet = example.targets, flow.chosen, example.sheet
+    allowed, start, run_in = targets.allowed[chosen][:, _CLASS_COLUMNS], targets.start[chosen], targets.run_in[chosen]
+    allowed[:, STRAY] = targets.furniture[chosen] != 0
+    informative = ~allowed.all(axis=1) | (start != UNKNOWN)
+    # Headings and the rarer roles are few lines, but most of what a user looks at.
+    emphasis = np.where(~allowed[:, _TEXT_COLUMNS].any(axis=1) | (run_in == 1), 2.0, 1.0)
+    emphasis[allowed[:, CLASSES.index("table")] | allowed[:, CLASSES.index("contents_entry")]] = 1.0
+    labels = np.column_stack([allowed, start, run_in, informative * emphasis * targets.weight[chosen]])
+    return example.sample(flow.inputs(own_features(sheet), own_words(sheet)), labels)
+
+
+def _lines_loss(scores: Tensor, labels: Tensor) -> Tensor:
+    classes = len(CLASSES)
+    roles = scores[:, :classes]
+    among_allowed = torch.logsumexp(roles - 1e4 * (1 - labels[:, :classes]), dim=1)
+    loss = torch.logsumexp(roles, dim=1) - among_allowed
+    return (
+        loss + _yes_no_loss(scores[:, -2], labels[:, classes]) + 2 * _yes_no_loss(scores[:, -1], labels[:, classes + 1])
+    )
+
+
+def _tree_samples(
+    example: Example, flow: Flow, sample: Sample, lines: Network, random: np.random.Generator
+) -> Iterator[Sample]:
+    """The nodes are the line model's, put right wherever the truth is known."""
+    allowed, (start, run_in) = sample.labels[:, : len(CLASSES)], sample.labels[:, len(CLASSES) : -1].T
+    scores = lines(sample.inputs._replace(numbers=sample.inputs.numbers.astype(np.float32)))
+    scores[:, :-2] -= 50 * (1 - allowed)
+    scores[:, -2:] += np.where(
+        np.column_stack([start, run_in]) == UNKNOWN, 0, 100 * np.column_stack([start, run_in]) - 50
+    )
+    passages = cut_passages(flow, Verdicts.from_scores(scores))
+    if not any(passage.role in NODE_ROLES for passage in passages):
+        return
+    nodes = Nodes(flow, passages)
+    first_lines = flow.chosen[nodes.first]
+    for depths in (example.targets.depth[first_lines], example.targets.level[first_lines]):
+        # Labels may cover only some pages, and what was open before a gap is not known after it.
+        labelled_pages = np.unique(flow.lines["page"][sample.labels[:, -1] > 0])
+        excerpt = nodes.page - labelled_pages.searchsorted(nodes.page)
+        if pairs := list(_open_pairs(depths.tolist(), excerpt.tolist())):
+            earlier, later, relation = random.permutation(np.array(pairs)).T
+            weight = np.where(nodes.heading[later], 2.0, 1.0)
+            yield example.sample(nodes.pair_inputs(earlier, later), np.column_stack([relation, weight]))
+
+
+def _open_pairs(depths: list[int], excerpts: list[int]) -> Iterator[tuple[int, int, int]]:
+    """Each node of known depth, with each node that is open when it comes, and how the two stand."""
+    spine: list[int] = []
+    for node, depth in enumerate(depths):
+        if depth == UNKNOWN:
+            continue
+        if spine and excerpts[spine[-1]] != excerpts[node]:
+            spine.clear()
+        kept = sum(depths[earlier] < depth for earlier in spine)
+        for place, earlier in enumerate(spine):
+            is_sibling = place == kept and (place > 0 or depths[earlier] == depth)
+            yield earlier, node, INSIDE if place < kept else SIBLING if is_sibling else OUTSIDE
+        spine[kept:] = [node]
+
+
+def _tree_loss(scores: Tensor, labels: Tensor) -> Tensor:
+    return functional.cross_entropy(scores, labels[:, 0].long(), reduction="none", label_smoothing=0.01)

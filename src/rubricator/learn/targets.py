@@ -1,0 +1,107 @@
+"""What is known of each line of a training document. Most sources know only part, and the rest stays open."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rubricator.arrays import Array
+from rubricator.document import FURNITURE, ROLES, Document, Region, Role
+from rubricator.layout.lines import PageLines
+from rubricator.structure.blocks import as_shown
+from rubricator.structure.nodes import NODE_ROLES
+
+UNKNOWN = -1
+RUNNING_TEXT: frozenset[Role] = frozenset({"paragraph", "list_item"})
+
+
+def role_mask(roles: Collection[Role]) -> Array:
+    return np.array([role in roles for role in ROLES])
+
+
+@dataclass
+class KnownBlock:
+    """`roles` are those that it may have, and `depth` counts from 1. A run-in heading and its text are one block."""
+
+    roles: Collection[Role]
+    regions: Sequence[Region]
+    depth: int = UNKNOWN
+    run_in: int = 0
+
+
+@dataclass
+class Targets:
+    """One item a line. `depth` places a block among all blocks, `level` a heading among the headings alone."""
+
+    count: int
+    allowed: Array = field(init=False)
+    start: Array = field(init=False)
+    run_in: Array = field(init=False)
+    depth: Array = field(init=False)
+    level: Array = field(init=False)
+    weight: Array = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.allowed = np.ones((self.count, len(ROLES)), bool)
+        self.start, self.run_in, self.depth, self.level = np.full((4, self.count), UNKNOWN)
+        self.weight = np.ones(self.count)
+
+    @property
+    def furniture(self) -> Array:
+        mask = role_mask(FURNITURE)
+        maybe, maybe_not = self.allowed[:, mask].any(axis=1), self.allowed[:, ~mask].any(axis=1)
+        return np.where(maybe & maybe_not, UNKNOWN, maybe)
+
+    def narrow(self, lines: Array | list[int], roles: Collection[Role]) -> None:
+        """Allow only these roles. Where that contradicts what was known, the new word counts."""
+        both = self.allowed[lines] & role_mask(roles)
+        self.allowed[lines] = np.where(both.any(axis=1, keepdims=True), both, role_mask(roles))
+
+    def add_blocks(self, pages: Sequence[PageLines], blocks: Sequence[KnownBlock]) -> None:
+        owners = owners_of_lines(pages, [block.regions for block in blocks])
+        for owner in np.unique(owners[owners >= 0]).tolist():
+            block, lines = blocks[owner], np.flatnonzero(owners == owner)
+            roles = set(block.roles)
+            self.narrow(lines[:1], roles | RUNNING_TEXT if block.run_in else roles)
+            self.narrow(lines[1:], roles | RUNNING_TEXT if roles & RUNNING_TEXT else roles)
+            self.run_in[lines] = 0
+            self.run_in[lines[0]], self.depth[lines[0]] = block.run_in, block.depth
+            if not roles & {"contents_entry", *FURNITURE}:
+                self.start[lines] = 0
+                self.start[lines[0]] = 1
+
+
+def owners_of_lines(pages: Sequence[PageLines], regions: Sequence[Sequence[Region]]) -> Array:
+    """For each line, which of the lists of regions covers most of it, or -1. Of two that do, the tighter."""
+    by_page: dict[int, list[tuple[float, ...]]] = {}
+    for owner, parts in enumerate(regions):
+        for region in parts:
+            by_page.setdefault(region.page, []).append((*region.box, owner))
+    found = []
+    for page in pages:
+        owners = np.full(len(page.lines), -1)
+        if page.texts and page.page.number in by_page:
+            areas = np.array(by_page[page.page.number])
+            boxes = np.array(as_shown(page, page.lines["box"]))[:, None]
+            shared = (np.minimum(boxes[..., 2:], areas[:, 2:4]) - np.maximum(boxes[..., :2], areas[:, :2])).clip(0)
+            covered = shared.prod(axis=2) / np.maximum((boxes[..., 2:] - boxes[..., :2]).prod(axis=2), 1e-3)
+            best = (covered - 0.01 * np.log1p((areas[:, 2:4] - areas[:, :2]).clip(0).prod(axis=1))).argmax(axis=1)
+            owners = np.where(covered[np.arange(len(best)), best] > 0.1, areas[best, 4], -1).astype(int)
+        found.append(owners)
+    return np.concatenate(found)
+
+
+def known_blocks(document: Document) -> Iterable[KnownBlock]:
+    """The blocks of a corrected or generated document."""
+    opened = {
+        block.id: children[0] for block in document.blocks if block.run_in and (children := document.children(block))
+    }
+    absorbed = {child.id for child in opened.values()}
+    for block in document.blocks:
+        if block.id in absorbed:
+            continue
+        depth = 1 + sum(above.id not in absorbed for above in document.ancestors(block))
+        if text := opened.get(block.id):
+            yield KnownBlock(RUNNING_TEXT, block.regions + text.regions, depth, run_in=1)
+        else:
+            yield KnownBlock([block.role], block.regions, depth if block.role in NODE_ROLES else UNKNOWN)

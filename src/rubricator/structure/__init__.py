@@ -1,0 +1,1 @@
+"""Meaning: furniture, roles, numbering and the tree, decided over the whole document."""

@@ -1,0 +1,84 @@
+"""Running headers, footers, page numbers, line numbers and watermarks."""
+
+import re
+
+import numpy as np
+
+from rubricator.arrays import Array, changes, group_ids, group_mean, run_ends, shifted
+from rubricator.document import Role
+from rubricator.structure.line_features import soft
+from rubricator.structure.network import Inputs, as_matrix
+from rubricator.structure.sheet import Sheet
+
+_PAGE_NUMBER = re.compile(
+    r"\W*(?:(?:page|p|seite|p[áa]g(?:ina)?|strona|side|sida|blz)\.? ?)?(?:[A-Z]\W{1,3})?(\d{1,4}|[ivxl]{1,6})"
+    r"(?: ?(?:of|von|sur|de|di|van|z|/) ?\d{1,4})?\W*",
+    re.IGNORECASE,
+).fullmatch
+_EDGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:of|von|sur|de|/) ?\d+)?\W*$").search
+
+
+def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
+    lines, page, count = sheet.lines, sheet.page_index, len(sheet)
+    # Ranks and gaps go by height on the page, not by reading order: a footer may follow either column.
+    downward = np.lexsort((lines["baseline"], lines["apart"], page))
+    baseline, starts_page = lines["baseline"][downward], changes(page[downward] * 2 + lines["apart"][downward])
+    firsts = np.flatnonzero(starts_page)
+    on_page = starts_page.cumsum() - 1
+    starts_row = starts_page | (baseline - shifted(baseline, -1) > 3)
+    row, row_baseline = starts_row.cumsum() - 1, baseline[starts_row]
+    from_top, from_bottom = row - row[firsts][on_page], row[run_ends(firsts, count) - 1][on_page] - row
+    above = np.where(from_top > 0, (row_baseline - shifted(row_baseline, -1))[row] / sheet.body_size, 0)
+    below = np.where(from_bottom > 0, (shifted(row_baseline, 1) - row_baseline)[row] / sheet.body_size, 0)
+    by_height = np.empty((4, count))
+    by_height[:, downward] = from_top, from_bottom, above, below
+    from_top, from_bottom, above, below = by_height
+
+    band = group_ids(np.rint(lines["baseline"] / 3), np.rint(sheet.size))
+    at_edge = (from_top < 2) | (from_bottom < 2)
+    prose = lines["baseline"][(sheet.text.length > 45) & ~at_edge]
+    highest, lowest = np.quantile(prose, [0.005, 0.995]) if len(prose) else (0, 0)
+    columns: list[Array | float] = [
+        *(from_top == np.arange(3)[:, None]),
+        *(from_bottom == np.arange(3)[:, None]),
+        soft(from_top),
+        soft(from_bottom),
+        soft(above),
+        soft(below),
+        soft((highest - lines["baseline"]) / sheet.body_size).clip(-2, 3),
+        soft((lines["baseline"] - lowest) / sheet.body_size).clip(-2, 3),
+        np.minimum(np.bincount(band)[band] / len(sheet.pages), 1.5),
+        group_mean(at_edge, band),
+        group_mean(at_edge, sheet.look),
+        *_numbering(sheet, at_edge),
+    ]
+    return Inputs(np.hstack([own, as_matrix(columns, count)]), words, band[:, None])
+
+
+def _numbering(sheet: Sheet, at_edge: Array) -> list[Array]:
+    """Whether a line is just a number, and whether its number keeps step with the pages or with other such lines."""
+    bare, value = np.zeros(len(sheet), bool), np.full(len(sheet), -1)
+    for line in np.flatnonzero((sheet.text.length < 22) | (at_edge & (sheet.text.digits > 0))).tolist():
+        bare[line] = bool(_PAGE_NUMBER(sheet.texts[line]))
+        if (bare[line] or at_edge[line]) and (match := _EDGE_NUMBER(sheet.texts[line])):
+            value[line] = int(match[1] or match[2])
+    offset = group_ids(np.where(value < 0, 50_000, value - sheet.lines["page"]))
+    in_step = (np.bincount(offset)[offset] - 1) * (value >= 0)
+    counting = np.zeros(len(sheet))
+    alone = np.flatnonzero(bare & (value >= 0))
+    steps = np.diff(value[alone]) == 1
+    counting[alone[1:]] += steps
+    counting[alone[:-1]] += steps
+    return [bare, value >= 0, np.minimum(in_step, 3), np.minimum(in_step / len(sheet.pages), 1), counting]
+
+
+def furniture_role(sheet: Sheet, line: int) -> Role:
+    row, text = sheet.lines[line], sheet.texts[line]
+    if row["apart"] and not row["askew"]:
+        return "line_number"
+    if _PAGE_NUMBER(text):
+        return "page_number"
+    height = (row["box"][1] + row["box"][3]) / 2 / sheet.page_height[line]
+    if 0.15 < height < 0.85 and (row["askew"] or sheet.size[line] > 2 * sheet.body_size):
+        return "watermark"
+    return "page_header" if height < 0.33 else "page_footer"

@@ -1,0 +1,115 @@
+"""The small networks behind every decision. One definition serves inference (numpy) and training (torch)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rubricator.arrays import Array, changes, shifted
+
+Tensor = Any
+SHIPPED = Path(__file__).parent.parent / "models"
+
+
+class Inputs(NamedTuple):
+    """One row an item. `words` holds word hashes (0: none); each column of `groups` names items that belong together."""
+
+    numbers: Array
+    words: Array
+    groups: Array
+
+
+class Operations:
+    """What the network needs beyond `@`, `+` and indexing. Training overrides these."""
+
+    def activate(self, values: Tensor) -> Tensor:
+        return np.maximum(values, 0, out=values)
+
+    def neighbours(self, values: Tensor, distance: int) -> Tensor:
+        return np.hstack([shifted(values, -distance), values, shifted(values, distance)])
+
+    def group_mean(self, values: Tensor, groups: Tensor) -> Tensor:
+        order = groups.argsort(kind="stable")
+        starts_group = changes(groups[order])
+        rank = np.empty(len(groups), int)
+        rank[order] = starts_group.cumsum() - 1
+        sums = np.add.reduceat(values[order], np.flatnonzero(starts_group))
+        return (sums / np.bincount(rank)[:, None].astype(np.float32))[rank]
+
+
+def forward(
+    weights: Mapping[str, Tensor], layers: list[str], numbers: Tensor, word_ids: Tensor, groups: Tensor, do: Operations
+) -> Tensor:
+    """Residual layers. "near N" reads the items N before and after, "group N" the mean of the item's Nth group,
+    and "self" the item alone.
+    """
+    embedded = weights["embedding"][word_ids].reshape(len(numbers), -1)
+    state = do.activate(numbers @ weights["numbers"] + embedded @ weights["words"] + weights["bias"])
+    for position, layer in enumerate(layers):
+        kind, _, argument = layer.partition(" ")
+        if kind == "near":
+            mixed = do.neighbours(state, int(argument)) @ weights[f"{position}.mix"]
+        else:
+            mixed = state @ weights[f"{position}.mix"]
+        if kind == "group":
+            summary = do.group_mean(do.activate(state @ weights[f"{position}.summary"]), groups[:, int(argument)])
+            mixed = mixed + summary @ weights[f"{position}.spread"]
+        state = state + do.activate(mixed + weights[f"{position}.bias"]) @ weights[f"{position}.out"]
+    return state @ weights["scores"] + weights["scores.bias"]
+
+
+def word_ids(vocabulary: Array, hashes: Array) -> Array:
+    """Row 0 of the embedding is for no word, and row 1 for a word outside the (sorted) vocabulary."""
+    places = vocabulary.searchsorted(hashes)
+    return np.where(vocabulary.take(places, mode="clip") == hashes, places + 2, hashes != 0)
+
+
+@dataclass(frozen=True)
+class Network:
+    layers: list[str]
+    vocabulary: Array
+    weights: dict[str, Array]
+
+    def __call__(self, inputs: Inputs) -> Array:
+        ids = word_ids(self.vocabulary, inputs.words)
+        scores: Array = forward(self.weights, self.layers, inputs.numbers, ids, inputs.groups, Operations())
+        return scores
+
+    def save(self, path: Path) -> None:
+        np.savez(path, allow_pickle=False, layers=np.array(self.layers), vocabulary=self.vocabulary, **self.weights)
+
+    @classmethod
+    def load(cls, path: Path) -> "Network":
+        with np.load(path, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        return cls(arrays.pop("layers").tolist(), arrays.pop("vocabulary"), arrays)
+
+
+class Models(NamedTuple):
+    furniture: Network
+    lines: Network
+    tree: Network
+
+
+@cache
+def load_models(folder: Path = SHIPPED) -> Models:
+    return Models(*(Network.load(folder / f"{name}.npz") for name in Models._fields))
+
+
+def softmax(scores: Array) -> Array:
+    powers: Array = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def sigmoid(scores: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(scores / 2)
+
+
+def as_matrix(columns: list[Array | float], count: int) -> Array:
+    matrix = np.empty((len(columns), count), np.float32)
+    for row, column in zip(matrix, columns, strict=True):
+        row[:] = column
+    return matrix.T

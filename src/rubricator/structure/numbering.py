@@ -1,0 +1,129 @@
+"""The number or bullet that opens a line, and each way in which it can be read."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from rubricator.document.citation import ATTACHMENT_WORDS, roman_value
+
+ARABIC, LOWER_LETTER, UPPER_LETTER, LOWER_ROMAN, UPPER_ROMAN, BULLET = range(6)
+BARE, DOTTED, CLOSED, ENCLOSED, BRACKETED = range(5)
+NO_WORD, PART_WORD, CHAPTER_WORD, ARTICLE_WORD, SECTION_WORD, ATTACHMENT_WORD = range(6)
+
+_WORDS = {
+    **dict.fromkeys(
+        ["part", "book", "title", "division", "volume", "buch", "teil", "partie", "livre", "titre", "parte", "libro", "livro", "título", "titolo", "deel", "boek", "titel", "część", "část", "osa", "del"],
+        PART_WORD,
+    ),
+    **dict.fromkeys(
+        ["chapter", "subpart", "subchapter", "kapitel", "abschnitt", "untertitel", "unterabschnitt", "unterkapitel", "chapitre", "capítulo", "capitolo", "capo", "hoofdstuk", "rozdział", "kapitola", "capitolul", "luku", "fejezet", "bab", "bölüm"],
+        CHAPTER_WORD,
+    ),
+    **dict.fromkeys(
+        ["article", "art", "artikel", "artículo", "articulo", "artigo", "articolo", "artykuł", "článek", "articolul", "madde", "pasal", "clause", "cláusula", "clausula", "clausola", "item", "note", "rule"],
+        ARTICLE_WORD,
+    ),
+    **dict.fromkeys(
+        ["section", "sec", "subsection", "paragraph", "sección", "seção", "secção", "sezione", "afdeling", "paragraaf", "ziffer", "§", "§§"],
+        SECTION_WORD,
+    ),
+    **dict.fromkeys(ATTACHMENT_WORDS, ATTACHMENT_WORD),
+}
+_SPELLED = {
+    word: value
+    for series in (
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+        "seventeen eighteen nineteen twenty",
+        "first second third fourth fifth sixth seventh eighth ninth tenth",
+        "primera segunda tercera cuarta quinta sexta séptima octava novena décima",
+        "primeira segunda terceira quarta quinta sexta sétima oitava nona décima",
+        "premier",
+    )
+    for value, word in enumerate(series.split(), 1)
+}
+_ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])"
+_IS_ROMAN = re.compile(_ROMAN, re.IGNORECASE).fullmatch
+_DIGITS = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}){0,6}"
+_LETTERS = rf"(?:{_ROMAN}|{_ROMAN.upper()}|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){{1,2}})"
+_WORDED = re.compile(
+    r"(?P<word>§§?|[^\W\d_a-z][^\W\d_]{2,13})\.? ?(?:(?i:no|nr|n[°º])\.? ?)?(?<![^\W\d])[\"“']?"
+    rf"(?P<value>{_DIGITS}(?:[a-zA-Z]\b)?|{_LETTERS}|(?i:{'|'.join(_SPELLED)}))\b[\"”'°ºª]?(?:\.(?!\d))?"
+)
+_PLAIN = re.compile(
+    rf"(?P<open>[(\[] ?)?(?P<value>{_DIGITS}(?:[a-zA-Z](?=[.) ]))?|{_LETTERS})"
+    r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)|(?<=\d)(?= |$|[A-Z][a-z])|(?<=^[A-Z])(?=$| [A-Z–-]))"
+)
+_BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔→✓✔☐☒·∙‣⁃\ue000-\uf8ff]|[-–—−*o\ufffd¾§Ø](?= )")
+
+
+class Reading(NamedTuple):
+    """`scheme` is shared by the numbers of one list: (word, counting system, punctuation, number of parts)."""
+
+    scheme: tuple[str, int, int, int]
+    value: tuple[int, ...]
+    inserted: bool = False  # such as 4A, which follows 4
+
+
+class Marker(NamedTuple):
+    """`number` is None for a bullet. `end` is where the line's own text starts."""
+
+    number: str | None
+    end: int
+    word_kind: int
+    readings: tuple[Reading, ...]
+
+
+def read_marker(text: str) -> Marker | None:
+    if match := _PLAIN.match(text):
+        return _plain_marker(match[0], match["open"], match["value"], match["close"], _text_start(text, match))
+    if (match := _WORDED.match(text)) and match["word"].lower() in _WORDS:
+        return _worded_marker(match[0], match["word"].lower(), match["value"], _text_start(text, match))
+    if match := _BULLET.match(text):
+        return Marker(None, _text_start(text, match), NO_WORD, (Reading((match[0], BULLET, BARE, 1), ()),))
+    return None
+
+
+def _text_start(text: str, match: re.Match[str]) -> int:
+    return len(text) - len(text[match.end() :].lstrip(" -–—:"))
+
+
+@lru_cache(maxsize=4096)
+def _plain_marker(printed: str, opening: str | None, value: str, closing: str, end: int) -> Marker | None:
+    closing = closing.strip()
+    if opening:
+        if opening[0] + closing not in ("()", "[]", "(.)"):
+            return None
+        punctuation = ENCLOSED if opening[0] == "(" else BRACKETED
+    elif closing == "]":
+        return None
+    else:
+        punctuation = CLOSED if ")" in closing else DOTTED if closing else BARE
+    return Marker(printed.replace(" ", "").rstrip(".-"), end, NO_WORD, _readings("", value, punctuation))
+
+
+@lru_cache(maxsize=4096)
+def _worded_marker(printed: str, word: str, value: str, end: int) -> Marker | None:
+    readings = _readings(word, value, BARE)
+    return Marker(printed.rstrip("."), end, _WORDS[word], readings) if readings else None
+
+
+def _readings(word: str, value: str, punctuation: int) -> tuple[Reading, ...]:
+    if parts := [int(part) for part in re.findall(r"\d+", value)]:
+        if value[0].isalpha():
+            parts.insert(0, ord(value[0]) - ord("A") + 1)
+        if len(parts) == 2 and parts[1] == 0:
+            parts.pop()
+        # Writers are careless with the full stop after "4.2", and it never tells two levels apart.
+        if len(parts) > 1 and punctuation == DOTTED:
+            punctuation = BARE
+        return (Reading((word, ARABIC, punctuation, len(parts)), tuple(parts), value[-1].isalpha()),)
+    if value.lower() in _SPELLED:
+        return (Reading((word, ARABIC, punctuation, 1), (_SPELLED[value.lower()],)),)
+    readings = []
+    if len(set(value)) == 1:
+        place = ord(value[0].lower()) - ord("a") + 1 + 26 * (len(value) - 1)
+        readings.append(Reading((word, LOWER_LETTER if value.islower() else UPPER_LETTER, punctuation, 1), (place,)))
+    if _IS_ROMAN(value):
+        system = LOWER_ROMAN if value.islower() else UPPER_ROMAN
+        readings.append(Reading((word, system, punctuation, 1), (roman_value(value),)))
+    return tuple(readings)

@@ -1,0 +1,124 @@
+"""Lines to passages: blocks before they have their text and their place in the tree."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rubricator.arrays import Array, changes, run_ends, shifted
+from rubricator.document import FURNITURE, ROLES, Role
+from rubricator.structure.flow import Flow
+from rubricator.structure.network import sigmoid, softmax
+
+# The line model's classes. Its "page_footer" stands for any furniture that the first model let through.
+CLASSES: tuple[Role, ...] = (*(role for role in ROLES if role not in FURNITURE), "page_footer")
+HEADING, PARAGRAPH, LIST_ITEM, STRAY = (
+    CLASSES.index(role) for role in ("heading", "paragraph", "list_item", "page_footer")
+)
+_RESUMABLE: frozenset[Role] = frozenset({"paragraph", "list_item", "reference", "abstract"})
+_INTERRUPTIONS: frozenset[Role] = frozenset({"footnote", "caption", "figure", "table", "page_footer"})
+_AREAS: frozenset[Role] = frozenset({"figure", "table", "signature", "form"})
+_DISAGREEMENT = 0.2
+
+
+class Verdicts(NamedTuple):
+    """For each line of a flow, the probability of each class, of starting a block, and of a run-in heading."""
+
+    roles: Array
+    starts: Array
+    run_in: Array
+
+    @classmethod
+    def from_scores(cls, scores: Array) -> "Verdicts":
+        return cls(softmax(scores[:, :-2]), sigmoid(scores[:, -2]), sigmoid(scores[:, -1]))
+
+
+@dataclass(slots=True)
+class Passage:
+    """`lines` are positions in the flow. `run_in` is the confidence of a heading that opens it, or 0."""
+
+    role: Role
+    lines: list[int]
+    confidence: float
+    run_in: float = 0.0
+
+    @property
+    def is_heading(self) -> bool:
+        return self.role == "heading" or self.run_in > 0
+
+
+def cut_passages(flow: Flow, verdicts: Verdicts) -> list[Passage]:
+    # Only its first line shows whether a block is a paragraph or a list item.
+    roles = verdicts.roles.copy()
+    roles[:, PARAGRAPH] += roles[:, LIST_ITEM]
+    roles[:, LIST_ITEM] = 0
+    best = roles.argmax(axis=1)
+    agreement = (roles * shifted(roles, -1)).sum(axis=1)
+    starts = (verdicts.starts > 0.5) | (changes(best) & (agreement < _DISAGREEMENT))
+    starts |= changes(flow.lines["askew"]) | changes(best == STRAY)
+    listed = best == CLASSES.index("contents_entry")
+    marked = np.array([marker is not None for marker in flow.markers])
+    starts |= listed & (shifted(flow.entry_like, -1) | marked | (flow.pitch > 1.3 * flow.usual_pitch))
+
+    firsts = np.flatnonzero(starts)
+    ends = run_ends(firsts, len(starts))
+    means = np.add.reduceat(roles, firsts) / (ends - firsts)[:, None]
+    doubt = np.minimum(verdicts.starts, 1 - verdicts.starts)
+    edge_doubt = np.maximum(np.maximum.reduceat(doubt, firsts), np.append(doubt, 0)[ends])
+    confidence = means.max(axis=1) * (1 - edge_doubt)
+    itemised = verdicts.roles[:, LIST_ITEM] > np.where(marked, 0.25, 4) * verdicts.roles[:, PARAGRAPH]
+    # The two outputs share the evidence for a heading that may or may not end with its line.
+    run_in = (verdicts.run_in + verdicts.roles[:, HEADING] * (verdicts.run_in > 0.2)).clip(0, 1) * (flow.leads.end > 0)
+
+    passages: list[Passage] = []
+    columns = (
+        firsts,
+        ends,
+        means.argmax(axis=1),
+        confidence,
+        itemised[firsts],
+        run_in[firsts],
+        verdicts.starts[firsts],
+    )
+    for first, end, number, certainty, is_item, opening, fresh in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        role = CLASSES[number]
+        if role == "paragraph" and is_item:
+            role = "list_item"
+        passage = Passage(role, list(range(first, end)), certainty)
+        if earlier := _continued(passages, passage, fresh, flow):
+            earlier.lines += passage.lines
+            continue
+        if opening > 0.5 and number == PARAGRAPH:
+            _open_with_heading(passage, opening, flow)
+        passages.append(passage)
+    return passages
+
+
+def _continued(passages: list[Passage], passage: Passage, fresh: float, flow: Flow) -> Passage | None:
+    """The earlier passage that this one is the rest of."""
+    if not passages:
+        return None
+    if passage.role in _AREAS:
+        last, first = passages[-1], passage.lines[0]
+        together = not flow.new_page[first] and flow.pitch[first] < 4 and (fresh < 0.9 or passage.role == "figure")
+        return last if last.role == passage.role and together else None
+    if passage.role not in _RESUMABLE or fresh > 0.5:
+        return None
+    for earlier in passages[:-12:-1]:
+        if earlier.role not in _INTERRUPTIONS:
+            alike = earlier.role == passage.role or {earlier.role, passage.role} == {"paragraph", "list_item"}
+            return earlier if alike else None
+    return None
+
+
+def _open_with_heading(passage: Passage, confidence: float, flow: Flow) -> None:
+    first, leads = passage.lines[0], flow.leads
+    length = int(leads.wraps[first]) + 1
+    if len(passage.lines) <= length and (
+        len(passage.lines) < length or leads.end_offset[first] >= flow.sheet.text.length[leads.end_line[first]]
+    ):
+        passage.role, passage.confidence = "heading", confidence
+    else:
+        passage.role, passage.run_in = "paragraph", confidence

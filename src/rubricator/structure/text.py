@@ -1,0 +1,134 @@
+"""What kinds of characters and which words each line holds, for all lines at once and in any script."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from rubricator.arrays import Array, expand_ranges
+
+(
+    LOWER,
+    UPPER,
+    DIGIT,
+    SPACE,
+    STOP,
+    COMMA,
+    COLON,
+    SEMICOLON,
+    DASH,
+    OPEN,
+    CLOSE,
+    QUOTE,
+    BLANK,
+    MATH,
+    MONEY,
+    AT,
+    ASK,
+    OTHER,
+) = range(18)
+KINDS = OTHER + 1
+_BY_CHARACTER = {
+    **dict.fromkeys(" \n", SPACE),
+    **dict.fromkeys(".…。·", STOP),
+    **dict.fromkeys(",，、", COMMA),
+    **dict.fromkeys(":：", COLON),
+    **dict.fromkeys(";；", SEMICOLON),
+    **dict.fromkeys("\"'", QUOTE),
+    **dict.fromkeys("?!？", ASK),
+    "_": BLANK,
+    "%": MONEY,
+    "@": AT,
+    "\ufffd": MATH,
+}
+_BY_CATEGORY = {
+    **dict.fromkeys(("Ll", "Lo", "Lm", "Mn", "Mc"), LOWER),
+    **dict.fromkeys(("Lu", "Lt"), UPPER),
+    **dict.fromkeys(("Pi", "Pf"), QUOTE),
+    "Nd": DIGIT,
+    "Pd": DASH,
+    "Ps": OPEN,
+    "Pe": CLOSE,
+    "Sm": MATH,
+    "Sc": MONEY,
+}
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_POSITION_WEIGHTS = np.cumprod(np.full(32, 1_000_003, np.uint64))
+
+
+@cache
+def _describe(code: int) -> tuple[int, int]:
+    character = chr(code)
+    kind = _BY_CHARACTER.get(character, _BY_CATEGORY.get(unicodedata.category(character), OTHER))
+    return kind, ord(character.lower()[0])
+
+
+class TextStatistics:
+    """Counts have one item a line. A word is a run of letters, known by a hash that ignores case."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        codes = np.frombuffer(("\n".join(texts) + "\n").encode("utf-32-le"), "<u4")
+        present = np.flatnonzero(np.bincount(codes))
+        kind_of, folded = np.zeros(present[-1] + 1, np.uint8), np.zeros(present[-1] + 1, np.uint32)
+        kind_of[present], folded[present] = np.array([_describe(code) for code in present.tolist()]).T
+        self.kinds = kinds = kind_of.take(codes)
+
+        self.length = np.fromiter(map(len, texts), np.int64, len(texts))
+        self.starts = (self.length + 1).cumsum() - self.length - 1
+        cells = np.repeat(np.arange(0, len(texts) * KINDS, KINDS, dtype=np.int32), self.length + 1) + kinds
+        self.counts = np.bincount(cells, minlength=len(texts) * KINDS).reshape(-1, KINDS).astype(np.float32)
+        self.lower, self.upper, self.digits = self.counts[:, :3].T
+        self.first_kind, self.last_kind = kinds[self.starts], kinds[self.starts + self.length - 1]
+
+        is_letter = kinds <= UPPER
+        self.word_starts, word_ends = np.flatnonzero(np.diff(is_letter, prepend=False)).reshape(-1, 2).T.copy()
+        self.word_length = word_ends - self.word_starts
+        self.word_hashes = _hash_words(folded.take(codes[is_letter]), self.word_length)
+        self.first_word = self.word_starts.searchsorted(self.starts)
+        self.end_word = np.append(self.first_word[1:], len(self.word_starts))
+        self.word_count = self.end_word - self.first_word
+
+        self._hash_sums = _running_total(self.word_hashes)
+        long = self.word_length > 3
+        self._long_words = _running_total(long.astype(np.int32))
+        self._capitalised = _running_total((long & (kinds[self.word_starts] == UPPER)).astype(np.int32))
+        self._shouted = _running_total((long & (kinds[word_ends - 1] == UPPER)).astype(np.int32))
+
+    def word_at(self, lines: Array, offsets: Array) -> Array:
+        """The first word that starts at or after a character of each line."""
+        return self.word_starts.searchsorted(self.starts[lines] + offsets)
+
+    def signature(self, first: Array, end: Array) -> Array:
+        """Equal for ranges of words that hold the same words; 0 for no words."""
+        sums: Array = self._hash_sums[end] - self._hash_sums[first]
+        return sums
+
+    def casing(self, first: Array, end: Array) -> tuple[Array, Array]:
+        """The shares of the longer words in each range that start with a capital, and that are all capitals."""
+        count = np.maximum(self._long_words[end] - self._long_words[first], 1)
+        return (self._capitalised[end] - self._capitalised[first]) / count, (
+            self._shouted[end] - self._shouted[first]
+        ) / count
+
+    def hash_at(self, words: Array, valid: Array) -> Array:
+        return self.signature(words * valid, (words + 1) * valid)
+
+
+def hash_words(words: Iterable[str]) -> Array:
+    return TextStatistics(list(words)).word_hashes
+
+
+def _hash_words(letters: Array, lengths: Array) -> Array:
+    if not len(lengths):
+        return np.zeros(0, np.uint64)
+    position = expand_ranges(np.zeros_like(lengths), lengths)[1]
+    hashes: Array = np.add.reduceat(_POSITION_WEIGHTS.take(position, mode="clip") * letters, lengths.cumsum() - lengths)
+    hashes *= _MIX
+    return hashes ^ (hashes >> np.uint64(29))
+
+
+def _running_total(values: Array) -> Array:
+    totals = np.zeros(len(values) + 1, values.dtype)
+    np.cumsum(values, out=totals[1:])
+    return totals
