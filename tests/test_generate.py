@@ -30,7 +30,7 @@ def test_the_kind_can_be_chosen():
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_tree_follows_the_conventions(seed):
     _, document = generated(seed)
-    assert 2 <= len(document.pages) <= 9
+    assert 2 <= len(document.pages) <= 14
     seen = {None}
     for block in document.blocks:
         assert block.parent in seen
@@ -66,6 +66,28 @@ def test_a_line_stands_in_its_box(seed):
                 height = document.pages[line.page - 1].height
                 found = text_pages[line.page - 1].get_text_bounded(x0, height - y1, x1, height - y0)
                 assert letters(block.text[line.start : line.end]) <= letters(found)
+
+
+def test_a_report_block_stands_under_a_heading_that_is_still_open():
+    for seed in range(40):
+        _, document = generated(seed, "report")
+        assert len(document.pages) <= 14
+        open_headings = []
+        for block in document.blocks:
+            above = [step for step in document.ancestors(block) if step.role == "heading"]
+            if block.role == "heading":
+                assert above == open_headings[: len(above)]
+                assert block.number is None or any(map(str.isalnum, block.number))
+                open_headings = [*above, block]
+            elif above:
+                assert above == open_headings
+
+
+@pytest.mark.parametrize("text", ["(continued)", "(in thousands)", "Proof.", "Base currency:"])
+def test_lookalikes_are_not_headings(text):
+    roles = {block.role for seed in range(120) for block in generated(seed, "report")[1].blocks if text in block.text}
+    assert roles
+    assert roles <= {"paragraph", "page_header"}
 
 
 def test_every_role_appears():

@@ -17,7 +17,7 @@ _COMPOSERS = {"contract": write_contract, "report": write_report, "article": wri
 
 
 def generate(seed: int, kind: Kind | None = None) -> tuple[bytes, Document]:
-    """A PDF of 2 to 9 pages and its true structure. The same arguments always give the same bytes."""
+    """A PDF of 2 to 14 pages and its true structure. The same arguments always give the same bytes."""
     dice = Dice(seed)
     drawn_kind: Kind = dice.choices(("contract", "report", "article"), (45, 35, 20))[0]
     kind = kind or drawn_kind

@@ -80,6 +80,10 @@ class Flow:
         self._space_owed = after
         return self.y - room
 
+    def close_up(self) -> None:
+        """Drop the space that the last block asked for below it."""
+        self._space_owed = 0
+
     def footnote(self, runs: Sequence[Run], shape: Shape) -> None:
         rows = break_lines(runs, shape, self.width)
         self.need(height(rows, shape) + _NOTE_GAP + 7 * self.theme.pen.size)

@@ -25,6 +25,24 @@ def write_cover(writer: Writer) -> None:
     writer.flow.new_page()
 
 
+def write_loud_cover(writer: Writer) -> None:
+    """A cover with several large lines, of which only one is the title."""
+    dice, words = writer.dice, writer.words
+    align: Align = dice.pick("centre", "centre", "left")
+    scale = dice.uniform(1.5, 2.6 if writer.theme.height > 700 else 1.8)
+    above = dice.sample(("firm", "legend", "date"), dice.pick(0, 1, 1, 2))
+    below = dice.sample([rule for rule in ("firm", "date", "caption", "town", "period") if rule not in above], 3)
+    writer.flow.take(writer.theme.height * dice.uniform(0.02, 0.15))
+    for rule in (*above, "", *below[: dice.randint(2, 3)]):
+        text = words.cased(words.say(rule) if rule else writer.name, dice.pick("upper", "title"))
+        pen = writer.display(scale * dice.uniform(0.6, 0.95), dice.chance(0.7)) if rule else writer.display(scale)
+        writer.line("paragraph" if rule else "title", text, pen, align, dice.uniform(0.6, 3))
+    if dice.chance(0.4):
+        writer.line("paragraph", words.sentences(1, 2), dice.pick(writer.strong, writer.small), align, 3)
+    writer.has_cover = True
+    writer.flow.new_page()
+
+
 class Contents:
     """Room kept for a table of contents, which is filled once the headings have their pages."""
 

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from rubricator.document.model import FURNITURE, Role
-from rubricator.learn.generate.levels import roman
+from rubricator.learn.generate.breaker import Run, break_lines
+from rubricator.learn.generate.flow import Flow
+from rubricator.learn.generate.levels import Echo, roman
 from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.style import Pen
 from rubricator.learn.generate.writer import Writer
@@ -18,17 +20,35 @@ PageText = Callable[[int], str]
 def add_furniture(writer: Writer) -> None:
     if writer.theme.columns == 1 and writer.theme.left > 45 and writer.dice.chance(0.05):
         _number_lines(writer)
+    if writer.echo:
+        _add_echoes(writer, writer.echo)
     _add_margins(writer)
     if writer.dice.chance(0.05):
         _add_watermark(writer)
 
 
+def _add_echoes(writer: Writer, echo: Echo) -> None:
+    theme, sheet = writer.theme, writer.sheet
+    chapters = [draft for draft in sheet.drafts if draft.role == "heading" and not draft.parent]
+    for page in range(2, sheet.page_count + 1):
+        opened = [draft for draft in chapters if draft.page == page and draft.lines[0].box[1] < theme.top + 60]
+        earlier = [draft for draft in chapters if draft.page < page]
+        if not (echo.on_openings if opened else earlier):
+            continue
+        text, suffix = (opened[0].text, "") if opened else (earlier[-1].text, echo.suffix)
+        flow = Flow(sheet, theme, page)
+        while " " in text and echo.pen.width(text + suffix) > flow.width:
+            text = text.rsplit(" ", 1)[0]
+        rows = break_lines([Run(text + suffix, echo.pen, Draft("page_header", heads_page=True))], echo.shape, 1e4)
+        flow.print_rows(rows, echo.shape, flow.x, theme.top - echo.lift, flow.width)
+
+
 def _add_margins(writer: Writer) -> None:
     dice = writer.dice
-    number_edge = dice.choices(("page_header", "page_footer", "nowhere"), (2, 7, 1))[0]
+    number_edge = dice.choices(("page_header", "page_footer", "nowhere"), (0 if writer.echo else 2, 7, 1))[0]
     first_page = 2 if writer.has_cover or dice.chance(0.35) else 1
     mirrored = writer.kind != "contract" and dice.chance(0.35)
-    edges: tuple[Role, Role] = ("page_header", "page_footer")
+    edges: tuple[Role, ...] = ("page_footer",) if writer.echo else ("page_header", "page_footer")
     for edge in edges:
         # Anchors: 0 is the left margin, 0.5 the middle and 1 the right margin.
         anchors = dice.pick([0.5, 0.0, 1.0], [1.0, 0.0, 0.5], [1.0, 0.5, 0.0], [0.0, 1.0, 0.5])

@@ -38,6 +38,15 @@ class Inserts:
         self._ruling = dice.pick("grid", "grid", "rows", "ends", "ends", "stripes", "none")
         self._header_fill = None if writer.theme.typewriter else dice.pick(None, None, dice.choice(TINTS), ACCENTS[0])
         self._padding = dice.uniform(1, 4)
+        self.chapter = 1
+        self._headlines = writer.kind != "contract" and dice.chance(0.3 if writer.kind == "report" else 0.15)
+        if self._headlines:
+            self._caption_rate, self._caption_above = 1, {"table": True, "figure": dice.chance(0.7)}
+            self._label_pen = writer.display(dice.pick(1, 1, 1.1, 1.2))
+            self._caption_pen = dice.pick(self._label_pen, self._label_pen, writer.styled(italic=True))
+            self._caption_mark = dice.pick("", "", ".", ":")
+            self._number_form = dice.pick("{0}-{1}", "{0}.{1}", "{1}")
+            self._caption_break = dice.pick(" ", "  ", "\n")
 
     def table(self, parent: Draft | None) -> None:
         writer, dice, flow = self._writer, self._writer.dice, self._writer.flow
@@ -144,6 +153,9 @@ class Inserts:
         self._counts[name] += 1
         draft, label = Draft("caption", parent), f"{self._names[name]} {self._counts[name]}{self._caption_mark} "
         text = writer.dice.pick(words.topic(), capitalise(words.say("long_caption")), words.sentences(1, 2))
+        if self._headlines:
+            number = self._number_form.format(self.chapter, self._counts[name])
+            label, text = f"{self._names[name]} {number}{self._caption_mark}{self._caption_break}", words.topic("title")
         shape = Shape(align=self._caption_align, before=0.8 * writer.size, after=0.6 * writer.size)
         writer.flow.write([Run(label, self._label_pen, draft), Run(text, self._caption_pen, draft)], shape)
 

@@ -39,7 +39,8 @@ def format_label(template: str, path: Path) -> str:
 
 
 def number_of(label: str) -> str | None:
-    return label.removesuffix(".") or None
+    """A label without its full stop. A bullet is no number."""
+    return label.removesuffix(".") if any(map(str.isalnum, label)) else None
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,14 @@ class Level:
     placement: Placement = "own_line"
     separator: str = " "  # between number and caption
     closing: str = ""  # after the caption
+
+
+@dataclass(frozen=True)
+class Echo:
+    """A running header that repeats the current top heading, `lift` points above the text."""
+
+    pen: Pen
+    shape: Shape
+    lift: float
+    suffix: str
+    on_openings: bool  # whether it also stands above the true heading, which otherwise takes its place

@@ -45,6 +45,10 @@ class Words:
             return parts[0]
         return "".join([self.say(part) if index % 2 else part for index, part in enumerate(parts)])
 
+    def several(self, rule: str, most: int) -> list[str]:
+        """Up to `most` different phrases."""
+        return list(dict.fromkeys(self.say(rule) for _ in range(3 * most)))[:most]
+
     def sentence(self) -> str:
         return capitalise(self.say(self._statement)) + "."
 

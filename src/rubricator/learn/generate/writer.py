@@ -8,7 +8,7 @@ from rubricator.document.model import Role
 from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.dice import Dice
 from rubricator.learn.generate.flow import Flow
-from rubricator.learn.generate.levels import Level, Path, format_label, number_of
+from rubricator.learn.generate.levels import Echo, Level, Path, format_label, number_of
 from rubricator.learn.generate.sheet import Draft, Sheet
 from rubricator.learn.generate.style import Align, Kind, Pen, Shape, Theme
 from rubricator.learn.generate.words import Words, capitalise
@@ -27,6 +27,7 @@ class Writer:
         self.flow = Flow(self.sheet, theme, self.sheet.add_page())
         self.name = self.words.cased(self.words.say(f"{kind}_title"), "title")
         self.has_cover = False
+        self.echo: Echo | None = None
         self.pen, self.size = theme.pen, theme.pen.size
         self.strong = self.styled(bold=True)
         self.small = self.styled(scale=dice.uniform(0.75, 0.9))
@@ -81,10 +82,11 @@ class Writer:
             text = f"{text[:-1]} {self.words.say('cross_reference')}."
         return [Run(text, self.pen, draft)]
 
-    def paragraph(self, parent: Draft | None, text: str = "", shape: Shape | None = None) -> Draft:
+    def paragraph(self, parent: Draft | None, text: str = "", shape: Shape | None = None, plain: bool = False) -> Draft:
         draft = Draft("paragraph", parent)
         note = self._footnote(draft) if not text and self.dice.chance(self.note_rate) else []
-        self.flow.write([*note, *self.runs(text or self.prose(), draft)], shape or self.theme.body)
+        runs = [Run(text, self.pen, draft)] if plain else self.runs(text or self.prose(), draft)
+        self.flow.write([*note, *runs], shape or self.theme.body)
         return draft
 
     def labelled(self, role: Role, parent: Draft | None, label: str, pen: Pen, text: str, shape: Shape) -> Draft:
@@ -92,6 +94,12 @@ class Writer:
         draft = Draft(role, parent)
         self.flow.write([Run(label, pen, draft), Run(text, self.pen, draft)], shape)
         return draft
+
+    def facts(self, parent: Draft | None, labels: list[str], pen: Pen, tab: float) -> None:
+        """Lines of the form "Label: value"."""
+        shape = Shape(left=tab, tab=tab, before=self._list_gap, after=self._list_gap)
+        for label in labels:
+            self.labelled("paragraph", parent, capitalise(label) + ":\t", pen, self.words.say("fact_value"), shape)
 
     def false_heading(self, parent: Draft | None, shape: Shape) -> None:
         """A paragraph with some of the looks of a heading."""
