@@ -1,13 +1,11 @@
 """Each data set's own gold, and the labels in `labels/`, as training targets."""
 
 import json
-import re
 import unicodedata
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from rubricator.document import FURNITURE, ROLES, Region
@@ -18,8 +16,6 @@ from rubricator.structure.numbering import ARABIC, read_marker
 CONTENT = frozenset(ROLES) - FURNITURE
 NO_HEADING = frozenset(ROLES) - {"heading"}
 _MAYBE_HEADING = {"heading", "title", "paragraph"}
-# A line that a document's bookmarks leave out is probably, not surely, no heading.
-_UNBOOKMARKED_WEIGHT = 0.4
 
 
 def letters(text: str) -> str:
@@ -27,10 +23,15 @@ def letters(text: str) -> str:
 
 
 @cache
-def model_labels() -> dict[str, list]:
+def model_labels(kind: str) -> dict[str, dict]:
+    """The rows that hold "blocks", or those that hold "headings", by file."""
     files = sorted((Path(__file__).parent / "labels").glob("*.jsonl"))
     rows = (json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines())
-    return {row["file"]: row["blocks"] for row in rows}
+    return {row["file"]: row for row in rows if kind in row}
+
+
+def regions_of(row: list) -> list[Region]:
+    return [Region(page, tuple(box)) for page, *box in row[3]]
 
 
 def read_gold(pdf: Path) -> dict:
@@ -41,11 +42,11 @@ def read_gold(pdf: Path) -> dict:
 def targets_for(pdf: Path, data: Path, pages: list[PageLines]) -> Targets:
     """A data set's own gold comes last, so it overrules ours."""
     texts = [text for page in pages for text in page.texts]
-    page_of = np.array([page.page.number for page in pages for _ in page.texts])
-    targets, gold = Targets(len(texts)), read_gold(pdf)
-    _add_model_labels(targets, pages, model_labels().get(pdf.relative_to(data).as_posix(), []))
-    if "headings" in gold:
-        _add_headings(targets, texts, page_of, gold)
+    targets, gold, name = Targets(len(texts)), read_gold(pdf), pdf.relative_to(data).as_posix()
+    if labels := model_labels("blocks").get(name):
+        _add_block_labels(targets, pages, labels["blocks"])
+    if labels := model_labels("headings").get(name):
+        _add_heading_labels(targets, pages, labels)
     if "clauses" in gold:
         _add_clauses(targets, texts, gold["clauses"])
     if "lines" in gold:
@@ -55,10 +56,10 @@ def targets_for(pdf: Path, data: Path, pages: list[PageLines]) -> Targets:
     return targets
 
 
-def _add_model_labels(targets: Targets, pages: list[PageLines], rows: list) -> None:
+def _add_block_labels(targets: Targets, pages: list[PageLines], rows: list) -> None:
     blocks = []
-    for role, depth, run_in_letters, boxes in rows:
-        regions = [Region(page, tuple(box)) for page, *box in boxes]
+    for row in rows:
+        (role, depth, run_in_letters, _), regions = row, regions_of(row)
         if run_in_letters:
             blocks.append(KnownBlock(RUNNING_TEXT, regions, depth, UNKNOWN if role == "optional" else 1))
         elif role != "continuation":
@@ -66,92 +67,24 @@ def _add_model_labels(targets: Targets, pages: list[PageLines], rows: list) -> N
     targets.add_blocks(pages, blocks)
 
 
-def find_heading(
-    heading: dict, keys: list[str], bare: list[str], candidates: np.ndarray
-) -> tuple[int, int, bool] | None:
-    """The heading's first line, its number of lines, and whether other text follows in the last of them."""
-    wanted, marker = letters(heading["text"]), read_marker(heading["text"])
-    forms = [(wanted, keys), (wanted, bare), (letters(heading["text"][marker.end :]) if marker else wanted, bare)]
-    best, best_score = None, 85.0
-    for line in candidates.tolist():
-        for penalty, (form, starts) in enumerate(forms):
-            if not form or not keys[line] or not (starts[line] or penalty):
-                continue
-            joined, count = starts[line], 1
-            while len(joined) < 0.93 * len(form) and count < 4 and line + count < len(keys):
-                joined, count = joined + keys[line + count], count + 1
-            runs_in = len(joined) > 1.1 * len(form) + 3
-            score = fuzz.ratio(form, joined[: len(form)] if runs_in else joined) - penalty / 2 - 4 * runs_in
-            if score > best_score:
-                best, best_score = (line, count, runs_in), score
-    return best
-
-
-def _add_headings(targets: Targets, texts: list[str], page_of: np.ndarray, gold: dict) -> None:
-    keys = [letters(text) for text in texts]
-    bare = [
-        letters(text[marker.end :]) if (marker := read_marker(text)) else key
-        for text, key in zip(texts, keys, strict=True)
-    ]
-    free = (targets.furniture != 1) & ~np.array([bool(re.search(r"\.{4}", text)) for text in texts])
-    unlabelled, found, after = targets.allowed.all(axis=1), [], -1
-    for heading in gold["headings"]:
-        on_page = np.flatnonzero(free & (page_of == heading["page"]))
-        place = find_heading(heading, keys, bare, on_page[on_page > after]) or find_heading(
-            heading, keys, bare, on_page
-        )
-        found.append((place, heading["level"]))
-        if place:
-            after = place[0]
-            free[after : after + place[1]] = False
-
-    other = np.ones(len(texts), bool)
-    for place, _ in found:
-        if place:
-            other[place[0] : place[0] + place[1]] = False
-    if gold["complete"]:
-        targets.narrow(np.flatnonzero(other & unlabelled), NO_HEADING)
-        targets.run_in[other & unlabelled] = 0
-    else:
-        outside_leaves = np.flatnonzero(other & unlabelled & ~_under_leaves(found, len(texts)))
-        targets.narrow(outside_leaves, NO_HEADING)
-        targets.run_in[outside_leaves], targets.weight[outside_leaves] = 0, _UNBOOKMARKED_WEIGHT
-
-    for place, level in found:
-        if place and level:
-            line, count, runs_in = place
-            targets.level[line] = level
-            if (
-                not unlabelled[line]
-                and (targets.run_in[line] == 1 or not targets.allowed[line, ROLES.index("list_item")])
-                and not _is_plain(targets, line)
-            ):
-                continue
-            if runs_in and not gold["complete"]:
-                continue
-            targets.narrow(list(range(line, line + count)), RUNNING_TEXT if runs_in else ["heading"])
-            targets.start[line : line + count], targets.run_in[line] = 0, runs_in
-            # A bookmark may leave out the "Chapter 2" above a name.
-            targets.start[line] = UNKNOWN if line and keys[line - 1] and not bare[line - 1] else 1
-
-
-def _is_plain(targets: Targets, line: int) -> bool:
-    return targets.run_in[line] != 1 and not targets.allowed[line, ROLES.index("heading")]
-
-
-def _under_leaves(found: list, count: int) -> np.ndarray:
-    """Lines where the gold says nothing: below its deepest headings, and around those that we could not find."""
-    unjudged = np.zeros(count, bool)
-    ranked = [(place, level) for place, level in found if level]
-    start = 0
-    for (place, level), (next_place, next_level) in zip(ranked, [*ranked[1:], ((count,), 0)], strict=True):
-        start = place[0] if place else start
-        if next_level <= level or not place or not next_place:
-            later = (other[0] for other, _ in ranked if other and other[0] > start)
-            unjudged[start : next_place[0] if next_place else next(later, count)] = True
-        if place:
-            unjudged[max(place[0] - 1, 0) : place[0] + place[1] + 1] = True
-    return unjudged
+def _add_heading_labels(targets: Targets, pages: list[PageLines], labels: dict) -> None:
+    """These name every heading up to `last_page`, and say nothing else about the other lines."""
+    page_of = np.concatenate([page.lines["page"] for page in pages])
+    owners = owners_of_lines(pages, [regions_of(row) for row in labels["headings"]])
+    rest = np.flatnonzero((owners < 0) & (page_of <= labels["last_page"]) & targets.allowed.all(axis=1))
+    targets.narrow(rest, NO_HEADING)
+    targets.run_in[rest] = 0
+    for owner in np.unique(owners[owners >= 0]).tolist():
+        role, level, run_in, _ = labels["headings"][owner]
+        lines = np.flatnonzero(owners == owner)
+        if role == "optional":
+            continue
+        targets.narrow(lines, FURNITURE if role == "page_header" else RUNNING_TEXT if run_in else ["heading"])
+        if role == "heading":
+            targets.start[lines] = targets.run_in[lines] = 0
+            targets.start[lines[0]], targets.run_in[lines[0]], targets.level[lines[0]] = 1, run_in, level
+            if not run_in and lines[-1] + 1 < targets.count:
+                targets.start[lines[-1] + 1] = 1
 
 
 def _add_clauses(targets: Targets, texts: list[str], gold_lines: list[dict]) -> None:

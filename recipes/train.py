@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import subprocess
-import sys
 import zlib
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
@@ -13,14 +11,15 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import torch
-from sources import letters, model_labels, read_gold, targets_for
+from report import MEASURED, is_measured, report
+from sources import letters, targets_for
 
 from rubricator.batch.pool import core_count
-from rubricator.document import Document, Region
+from rubricator.document import Document
 from rubricator.layout.lines import PageLines
+from rubricator.learn.example import Example
 from rubricator.learn.generate import generate
-from rubricator.learn.structure import Example, train_models
-from rubricator.learn.targets import Targets, known_blocks, owners_of_lines
+from rubricator.learn.structure import train_models
 from rubricator.pipeline import read_pages
 from rubricator.structure.analyse import analyse
 from rubricator.structure.network import SHIPPED, Models
@@ -37,8 +36,7 @@ SHARES = {
     "order": 1.0,
     "tables": 0.7,
 }
-MEASURED = ("contracts", "outlines", "unlabelled/prospectuses", "clauses", "articles", "pages")
-GENERATED, GENERATED_SHARE, GENERATED_VOTES = 600, 0.25, 0.6
+GENERATED, GENERATED_SHARE, GENERATED_VOTES = 900, 0.2, 0.4
 
 
 def real_examples(data: Path) -> dict[Path, Example]:
@@ -58,16 +56,12 @@ def without_tags(pages: list[PageLines]) -> list[PageLines]:
 
 
 def generated_example(seed: int) -> Example:
-    pdf, document = generate(seed)
-    pages = read_pages(pdf, "generated")
-    targets = Targets(sum(len(page.texts) for page in pages))
-    targets.add_blocks(pages, list(known_blocks(document)))
-    return Example(pages, targets, GENERATED_SHARE, GENERATED_VOTES)
+    return Example.from_document(*generate(seed), GENERATED_SHARE, GENERATED_VOTES)
 
 
 def assign_folds(examples: dict[Path, Example], data: Path, folds: int) -> dict[Path, int]:
     """A fold for each measured document, and the same one for any near copy of it in any set."""
-    measured = [pdf for name in MEASURED for pdf in examples if pdf.parent == data / name and _has_gold(pdf)]
+    measured = [pdf for name in MEASURED for pdf in examples if pdf.parent == data / name and is_measured(pdf)]
     lines = {
         pdf: {key for text in example.sheet.texts if len(key := letters(text)) > 40}
         for pdf, example in examples.items()
@@ -89,39 +83,12 @@ def assign_folds(examples: dict[Path, Example], data: Path, folds: int) -> dict[
     return fold_of
 
 
-def _has_gold(pdf: Path) -> bool:
-    return pdf.parent.name != "contracts" or "headings" in read_gold(pdf)
-
-
 def write_parsed(examples: dict[Path, Example], models: Models, out: Path) -> None:
     for pdf, example in examples.items():
         pages = tuple(page.page for page in example.pages)
         document = Document(pages=pages, blocks=tuple(analyse(example.pages, [], models)))
         (out / pdf.parent.name).mkdir(parents=True, exist_ok=True)
         (out / pdf.parent.name / f"{pdf.stem}.json").write_bytes(msgspec.json.encode(document))
-
-
-def write_prospectus_gold(examples: dict[Path, Example], data: Path, out: Path) -> Path:
-    """The prospectuses' model-labelled headings, in the scorer's format."""
-    folder = out / "prospectus-gold"
-    folder.mkdir(parents=True, exist_ok=True)
-    for pdf, example in examples.items():
-        if pdf.parent.name != "prospectuses":
-            continue
-        rows = model_labels()[pdf.relative_to(data).as_posix()]
-        owners = owners_of_lines(example.pages, [[Region(page, tuple(box)) for page, *box in row[3]] for row in rows])
-        headings, open_blocks = [], []
-        for number, (role, depth, run_in_letters, boxes) in enumerate(rows):
-            if depth:
-                open_blocks = [*(block for block in open_blocks if block[0] < depth), (depth, role)]
-            if role in ("heading", "optional", "title"):
-                text = " ".join(example.sheet.texts[line] for line in np.flatnonzero(owners == number))
-                ends = [place + 1 for place, character in enumerate(text) if character.isalnum()]
-                level = sum(block[1] == "heading" for block in open_blocks) if role == "heading" else None
-                text = text[: ends[run_in_letters - 1]] if 0 < run_in_letters <= len(ends) else text
-                headings.append({"page": boxes[0][0], "level": level, "text": text})
-        (folder / f"{pdf.stem}.gold.json").write_text(json.dumps({"complete": True, "headings": headings}))
-    return folder
 
 
 def run_fold(
@@ -137,18 +104,6 @@ def save(models: Models, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, network in models._asdict().items():
         network.save(folder / f"{name}.npz")
-
-
-def report(real: dict[Path, Example], data: Path, out: Path) -> None:
-    for name in MEASURED:
-        gold = write_prospectus_gold(real, data, out) if name.endswith("prospectuses") else data / name
-        if name == "contracts":
-            gold = out / "contract-gold"
-            gold.mkdir(exist_ok=True)
-            for pdf in (pdf for pdf in real if pdf.parent == data / name and _has_gold(pdf)):
-                (gold / f"{pdf.stem}.gold.json").write_text(json.dumps(read_gold(pdf) | {"zone_lines": []}))
-        print(name, end=" ", flush=True)
-        subprocess.run([sys.executable, data.parent / "bench/score.py", gold, out / Path(name).name], check=True)
 
 
 def main() -> None:

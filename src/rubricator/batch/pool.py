@@ -4,6 +4,7 @@ The caller works from the first moment, and a helper takes tasks only once it ha
 too late to be of use cost the caller no time.
 """
 
+import atexit
 import os
 import queue
 import threading
@@ -22,6 +23,8 @@ _IDLE_SECONDS = 20
 
 _lock = threading.Lock()
 _executors: dict[tuple[int, int], Any] = {}
+# loky logs when an executor is freed, which fails noisily once the interpreter has begun to drop its modules.
+atexit.register(_executors.clear)
 
 
 def core_count() -> int:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 _SUB_CLAUSE = re.compile(r"\((\w+)\)|(\w+)\)|([a-z]+|[A-Z])")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 ATTACHMENT_WORDS = frozenset(
-    ["addendum", "allegato", "anexo", "anhang", "anlage", "annex", "annexe", "annexure", "apéndice", "apêndice", "appendice", "appendix", "attachment", "bijlage", "bilag", "bilaga", "exhibit", "liite", "melléklet", "příloha", "schedule", "załącznik"]
+    "addendum allegato anexo anhang anlage annex annexe annexure apéndice apêndice appendice appendix "
+    "attachment bijlage bilag bilaga exhibit liite melléklet příloha schedule załącznik".split()
 )
 
 

@@ -14,6 +14,7 @@ from rubricator.arrays import Array
 from rubricator.structure.network import Inputs, Network, Operations, Tensor, forward, word_ids
 
 _EMBEDDING, _SUMMARY = 10, 32
+_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Sample(NamedTuple):
@@ -52,7 +53,7 @@ class _Training(Operations):
         # Drawing a fresh mask would cost more than the layer itself, so slices of one long mask are used.
         rows, width = values.shape
         if len(self._masks.get(width, ())) < 2 * rows:
-            self._masks[width] = (torch.rand(8 * rows, width) > self._dropout) / (1 - self._dropout)
+            self._masks[width] = ((torch.rand(8 * rows, width) > self._dropout) / (1 - self._dropout)).to(values.dtype)
         offset = int(torch.randint(len(self._masks[width]) - rows, ()))
         return values * self._masks[width][offset : offset + rows]
 
@@ -65,7 +66,7 @@ class _Training(Operations):
     def group_mean(self, values: Tensor, groups: Tensor) -> Tensor:
         rank = groups.unique(return_inverse=True)[1]
         counts = rank.bincount()
-        sums = values.new_zeros(len(counts), values.shape[1]).index_add(0, rank, values)
+        sums = torch.zeros(len(counts), values.shape[1]).index_add(0, rank, values.float())
         return (sums / counts[:, None]).index_select(0, rank)
 
 
@@ -102,7 +103,8 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
         )
         words = torch.where((torch.rand(words.shape) < plan.word_dropout) & (words > 0), 1, words)
         numbers = operations.thin((numbers.float() - torch.from_numpy(mean)) * torch.from_numpy(scale))
-        scores = forward(weights, plan.layers, numbers, words, groups, operations)
+        with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_BFLOAT16):
+            scores = forward(weights, plan.layers, numbers, words, groups, operations).float()
         loss = (loss_of(scores, labels_drawn) * labels_drawn[:, -1]).sum() / (plan.window * len(drawn))
         optimiser.zero_grad()
         loss.backward()

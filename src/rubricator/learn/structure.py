@@ -1,18 +1,16 @@
 """Training the three structure models, each on what the one before it leaves."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from rubricator.arrays import Array
 from rubricator.document import ROLES
-from rubricator.layout.lines import PageLines
+from rubricator.learn.example import Example
 from rubricator.learn.fit import Plan, Sample, fit
-from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN, Targets
+from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN
 from rubricator.structure.flow import Flow
 from rubricator.structure.furniture import furniture_inputs
 from rubricator.structure.line_features import own_features, own_words
@@ -38,33 +36,14 @@ _CLASS_COLUMNS = [ROLES.index(role) for role in CLASSES]
 _TEXT_COLUMNS = [CLASSES.index(role) for role in RUNNING_TEXT]
 
 
-@dataclass
-class Example:
-    """A document to learn from. `share` scales how often it is drawn, and `votes` how much its words count."""
-
-    pages: Sequence[PageLines]
-    targets: Targets
-    share: float = 1.0
-    votes: float = 1.0
-
-    @cached_property
-    def sheet(self) -> Sheet:
-        return Sheet(self.pages)
-
-    def sample(self, inputs: Inputs, labels: Array) -> Sample:
-        compact = inputs._replace(numbers=inputs.numbers.astype(np.float16, order="C"))
-        # A long document teaches more than a short one, but far from in proportion.
-        share = self.share * np.sqrt(np.minimum(labels[:, -1], 1).sum().clip(max=3000))
-        return Sample(compact, labels.astype(np.float32), float(share), self.votes)
-
-
 def train_models(examples: Sequence[Example], effort: float = 1.0, seed: int = 0) -> Models:
     """`effort` scales the number of training steps."""
     furniture_plan, lines_plan, tree_plan = (
         replace(plan, steps=int(plan.steps * effort)) for plan in (FURNITURE_PLAN, LINES_PLAN, TREE_PLAN)
     )
-    furniture = fit([_furniture_sample(example) for example in examples], furniture_plan, _furniture_loss, seed)
     random = np.random.default_rng(seed)
+    examples = [variant for example in examples for variant in example.with_variants(random)]
+    furniture = fit([_furniture_sample(example) for example in examples], furniture_plan, _furniture_loss, seed)
     flows = [(example, flow) for example in examples if (flow := _flow(example, furniture, random))]
     samples = [_lines_sample(example, flow) for example, flow in flows]
     lines = fit(samples, lines_plan, _lines_loss, seed)
@@ -109,7 +88,7 @@ def _lines_sample(example: Example, flow: Flow) -> Sample:
     # Headings and the rarer roles are few lines, but most of what a user looks at.
     emphasis = np.where(~allowed[:, _TEXT_COLUMNS].any(axis=1) | (run_in == 1), 2.0, 1.0)
     emphasis[allowed[:, CLASSES.index("table")] | allowed[:, CLASSES.index("contents_entry")]] = 1.0
-    labels = np.column_stack([allowed, start, run_in, informative * emphasis * targets.weight[chosen]])
+    labels = np.column_stack([allowed, start, run_in, informative * emphasis])
     return example.sample(flow.inputs(own_features(sheet), own_words(sheet)), labels)
 
 

@@ -39,12 +39,16 @@ class Targets:
     run_in: Array = field(init=False)
     depth: Array = field(init=False)
     level: Array = field(init=False)
-    weight: Array = field(init=False)
 
     def __post_init__(self) -> None:
         self.allowed = np.ones((self.count, len(ROLES)), bool)
         self.start, self.run_in, self.depth, self.level = np.full((4, self.count), UNKNOWN)
-        self.weight = np.ones(self.count)
+
+    def part(self, start: int, stop: int) -> "Targets":
+        part = Targets(stop - start)
+        for name in ("allowed", "start", "run_in", "depth", "level"):
+            setattr(part, name, getattr(self, name)[start:stop].copy())
+        return part
 
     @property
     def furniture(self) -> Array:

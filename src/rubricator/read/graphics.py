@@ -79,4 +79,4 @@ def read_graphics(objects: Objects, frame: Frame) -> Array:
     painted[is_path] = filled | stroked
     page_width, page_height = frame.size
     on_page = (boxes[:, 2] > 0) & (boxes[:, 3] > 0) & (boxes[:, 0] < page_width) & (boxes[:, 1] < page_height)
-    return graphics[painted & on_page & (np.maximum(width, height) > 2)]
+    return graphics.compress(painted & on_page & (np.maximum(width, height) > 2))

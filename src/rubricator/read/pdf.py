@@ -10,7 +10,7 @@ from pypdfium2 import raw
 from rubricator.arrays import Array, centres_inside
 from rubricator.document import Page, PageProblem
 from rubricator.read.annotations import read_annotations
-from rubricator.read.characters import UNKNOWN, read_characters
+from rubricator.read.characters import UNKNOWN, Characters, read_characters
 from rubricator.read.frame import Frame
 from rubricator.read.graphics import list_objects, read_graphics
 from rubricator.read.hints import tagged_levels
@@ -36,20 +36,29 @@ def read_page(pdf: pypdfium2.PdfDocument, number: int, include_hidden: bool = Fa
         if not page:
             return PageWords(Page(number, 0.0, 0.0, "damaged"))
         cleanup.callback(raw.FPDF_ClosePage, page)
-        text_page = raw.FPDFText_LoadPage(page)
-        cleanup.callback(raw.FPDFText_ClosePage, text_page)
-        content = _read_content(page, text_page, number, include_hidden, links)
+        content = _read_content(page, number, include_hidden, links, cleanup)
     content.page = replace(content.page, problem=_problem(content))
     return content
 
 
+def _load_text(page: Handle, cleanup: ExitStack) -> tuple[Handle, Characters | None]:
+    text_page = raw.FPDFText_LoadPage(page)
+    cleanup.callback(raw.FPDFText_ClosePage, text_page)
+    return text_page, read_characters(text_page)
+
+
 def _read_content(
-    page: Handle, text_page: Handle, number: int, include_hidden: bool, links: list[tuple[str, Array]]
+    page: Handle, number: int, include_hidden: bool, links: list[tuple[str, Array]], cleanup: ExitStack
 ) -> PageWords:
     shown = Page(number, round(raw.FPDF_GetPageWidthF(page), 2), round(raw.FPDF_GetPageHeightF(page), 2))
     rotation, bounds = raw.FPDFPage_GetRotation(page), raw.FS_RECTF()
     raw.FPDF_GetPageBoundingBox(page, bounds)
-    characters = read_characters(text_page)
+    text_page, characters = _load_text(page, cleanup)
+    if characters and characters.turns != rotation:
+        # pdfium orders the words of a line as the page is shown, so it must be shown with its text upright.
+        raw.FPDFPage_SetRotation(page, characters.turns)
+        cleanup.callback(raw.FPDFPage_SetRotation, page, rotation)
+        text_page, characters = _load_text(page, cleanup)
     frame = Frame(bounds.left, bounds.bottom, bounds.right, bounds.top, characters.turns if characters else rotation)
     objects = list_objects(page)
     graphics = read_graphics(objects, frame)

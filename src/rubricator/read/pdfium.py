@@ -58,10 +58,17 @@ def _leading(owner: Handle | None) -> list[Iterable[Handle]]:
     return [] if owner is None else [repeat(ctypes.c_void_p.from_param(address(owner)))]
 
 
-def each(name: str, items: Sequence[Any], owner: Handle | None = None, pointers: bool = False) -> Array:
-    """What `name(owner, item)`, or `name(item)`, returns for each item: whole numbers, or addresses."""
+def each(
+    name: str,
+    items: Sequence[Any],
+    owner: Handle | None = None,
+    pointers: bool = False,
+    more: Sequence[Sequence[int]] = (),
+) -> Array:
+    """What `name([owner,] item, *more)` returns for each item: whole numbers, or addresses."""
     function = _bare(name, ctypes.c_size_t if pointers else ctypes.c_int)
-    return np.fromiter(map(function, *_leading(owner), items), np.uint64 if pointers else np.int64, len(items))
+    results = map(function, *_leading(owner), items, *more)
+    return np.fromiter(results, np.uint64 if pointers else np.int64, len(items))
 
 
 def each_into(
@@ -70,7 +77,7 @@ def each_into(
     """What such a call writes for each item, through `width` pointers or into one struct of `width` fields."""
     function, size = _bare(name, ctypes.c_int), np.dtype(dtype).itemsize
     outputs = [_slots(position * size) for position in range(1 if as_struct else width)]
-    scratch = np.frombuffer(_SCRATCH, dtype).reshape(_ROWS, -1)
+    scratch = np.frombuffer(memoryview(_SCRATCH), dtype).reshape(_ROWS, -1)
     result = np.empty((len(items), width), dtype)
     for start in range(0, len(items), _ROWS):
         batch = items[start : start + _ROWS]

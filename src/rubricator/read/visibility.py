@@ -4,7 +4,6 @@ Geometry names the suspects. Where it cannot settle the matter, the page is draw
 a character that changes no pixel is hidden, whatever hid it.
 """
 
-import ctypes
 import math
 
 import numpy as np
@@ -12,10 +11,11 @@ from pypdfium2 import raw
 
 from rubricator.arrays import Array, centres_inside, expand_ranges, pairs_within, run_ends
 from rubricator.read.characters import Characters
+from rubricator.read.clipping import clipped
 from rubricator.read.frame import Frame
 from rubricator.read.graphics import Objects
 from rubricator.read.page import CURVE, FILL, IMAGE
-from rubricator.read.pdfium import Handle, each_into
+from rubricator.read.pdfium import Handle, each, each_into, handles
 
 _SMALLEST_SIZE = 1.0
 _LOW_CONTRAST = 0.1
@@ -46,14 +46,15 @@ def find_hidden(
     order = objects.addresses.argsort()
     depth = order[objects.addresses[order].searchsorted(characters.objects[run]).clip(max=len(order) - 1)]
     ocr_layer = _ocr_layer(boxes, depth, characters.unpainted[run], areas, width * height)
-    suspect = _suspects(boxes, depth, characters.shade[run], areas) & ~hidden_word & ~ocr_layer
+    suspect = _suspects(boxes, depth, characters.shade[run], areas) | clipped(characters.objects)[run]
+    suspect &= ~hidden_word & ~ocr_layer
 
     ends = run_ends(firsts, len(characters.inked))
     on_scan = np.repeat(ocr_layer, ends - firsts)
     hidden: Array = np.repeat(hidden_word, ends - firsts) | (characters.unpainted[characters.run] & ~on_scan)
     if suspect.any():
         places = expand_ranges(firsts[suspect], ends[suspect])[1]
-        hidden[places] |= _change_no_pixel(page, text_page, characters, places, frame)
+        hidden[places] |= _change_no_pixel(page, text_page, characters, places, objects, frame)
     return hidden
 
 
@@ -92,13 +93,14 @@ def _suspects(boxes: Array, depth: Array, shade: Array, areas: Array) -> Array:
     return suspect | faint
 
 
-def _change_no_pixel(page: Handle, text_page: Handle, characters: Characters, places: Array, frame: Frame) -> Array:
+def _change_no_pixel(
+    page: Handle, text_page: Handle, characters: Characters, places: Array, objects: Objects, frame: Frame
+) -> Array:
     glyphs = each_into("FPDFText_GetCharBox", characters.inked[places].tolist(), "f8", 4, text_page)
-    shown = frame._replace(turns=raw.FPDFPage_GetRotation(page))
-    width, height = shown.size
+    width, height = frame.size
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (width * height)))
     full_size = np.ceil([width * scale, height * scale]).astype(int)
-    boxes = shown.place(np.nan_to_num(glyphs[:, [0, 2, 1, 3]])) * scale
+    boxes = frame.place(np.nan_to_num(glyphs[:, [0, 2, 1, 3]])) * scale
     # The rim is left out where a glyph has more than a rim: it may belong to a neighbour, or peep from under a box.
     rim = np.where(boxes[:, 2:] - boxes[:, :2] > 5, 0.2 * (boxes[:, 2:] - boxes[:, :2]), 0)
     low = np.floor(boxes[:, :2] + rim).clip(0, full_size - 1).astype(int)
@@ -106,13 +108,12 @@ def _change_no_pixel(page: Handle, text_page: Handle, characters: Characters, pl
     corner = low.min(axis=0)
     low, high = low - corner, high - corner
 
-    suspects = [
-        ctypes.cast(found, raw.FPDF_PAGEOBJECT) for found in set(characters.objects[characters.run[places]].tolist())
-    ]
+    # Of text that is drawn twice pdfium reports one copy, perhaps the covered one. The other stands in for it.
+    unreported = np.setdiff1d(objects.addresses[objects.types == raw.FPDF_PAGEOBJ_TEXT], characters.objects)
+    suspects = handles(np.union1d(characters.objects[characters.run[places]], unreported).tolist())
     pictures = []
     for active in (False, True):
-        for suspect in suspects:
-            raw.FPDFPageObj_SetIsActive(suspect, active)
+        each("FPDFPageObj_SetIsActive", suspects, more=[[active] * len(suspects)])
         pictures.append(_draw(page, full_size.tolist(), corner.tolist(), high.max(axis=0).tolist()))
     changed = np.maximum(*pictures) - np.minimum(*pictures) > _VISIBLE_CHANGE
     return np.array([not changed[y0:y1, 4 * x0 : 4 * x1].any() for x0, y0, x1, y1 in np.hstack([low, high]).tolist()])

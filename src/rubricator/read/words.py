@@ -53,7 +53,7 @@ def restyle(words: Array, styles: list[Style], chosen: Array, **change: bool | s
     variant = np.zeros(len(styles), np.int32)
     for number in set(old.tolist()):
         variant[number] = len(styles)
-        styles.append(styles[number]._replace(**change))  # type: ignore[arg-type]
+        styles.append(styles[number]._replace(**change))
     words["style"][chosen] = variant[old]
 
 

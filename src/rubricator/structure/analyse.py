@@ -10,15 +10,18 @@ from rubricator.layout.lines import PageLines
 from rubricator.read.page import Bookmark
 from rubricator.structure.blocks import BlockWriter, Draft
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import furniture_inputs, furniture_role
+from rubricator.structure.furniture import furniture_chances, furniture_role
 from rubricator.structure.hints import favour_headings, hinted_levels, trusted_levels
 from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.network import Models, sigmoid
+from rubricator.structure.network import Models
 from rubricator.structure.nodes import NODE_ROLES, Nodes
 from rubricator.structure.passages import Passage, Verdicts, cut_passages
 from rubricator.structure.pictures import place_pictures
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.tree import decode, place_passages
+
+# Content taken for furniture is missing from Markdown, which is worse than a header left in.
+_FURNITURE = 0.6
 
 
 def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: Models) -> list[Block]:
@@ -27,13 +30,13 @@ def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: M
         return [Block(f"b{k}", "figure", "", regions=tuple(draft.pictures)) for k, draft in enumerate(figures, 1)]
     sheet = Sheet(pages)
     own, words = own_features(sheet), own_words(sheet)
-    furniture = sigmoid(models.furniture(furniture_inputs(sheet, own, words))[:, 0])
+    furniture = furniture_chances(sheet, own, words, models.furniture)
     drafts = [
         Draft(furniture_role(sheet, line), [line], float(furniture[line]))
-        for line in np.flatnonzero(furniture > 0.5).tolist()
+        for line in np.flatnonzero(furniture > _FURNITURE).tolist()
     ]
     if len(drafts) < len(sheet):
-        flow = Flow(sheet, np.flatnonzero(furniture <= 0.5))
+        flow = Flow(sheet, np.flatnonzero(furniture <= _FURNITURE))
         hints = hinted_levels(flow, bookmarks)
         scores = models.lines(flow.inputs(own, words))
         favour_headings(scores, hints)

@@ -22,6 +22,9 @@ _CUES = [
         "contents index inhalt inhaltsverzeichnis sommaire matières índice indice sumário inhoud inhoudsopgave",
         "witness sincerely yours signed signature signatures executed accepted",
         "figure fig table tab chart source abbildung tabelle tableau figura tabla tabela tabella figuur tabel",
+        "theorem lemma proof definition corollary proposition remark example note warning caution whereas satz beweis "
+        "théorème lemme preuve définition exemple remarque teorema lema",
+        "continued cont contd fortsetzung suite continuación continuação segue vervolg",
     )
 ]
 

@@ -7,8 +7,9 @@ import numpy as np
 from rubricator.arrays import Array, changes, group_ids, group_mean, run_ends, shifted
 from rubricator.document import Role
 from rubricator.structure.line_features import soft
-from rubricator.structure.network import Inputs, as_matrix
+from rubricator.structure.network import Inputs, Network, as_matrix, sigmoid
 from rubricator.structure.sheet import Sheet
+from rubricator.structure.text import LOWER
 
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p|seite|p[áa]g(?:ina)?|strona|side|sida|blz)\.? ?)?(?:[A-Z]\W{1,3})?(\d{1,4}|[ivxl]{1,6})"
@@ -16,6 +17,24 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 ).fullmatch
 _EDGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:of|von|sur|de|/) ?\d+)?\W*$").search
+
+
+def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) -> Array:
+    """The lines of one wrapped sentence stand or fall together, so that no paragraph loses its first or last."""
+    chances = sigmoid(network(furniture_inputs(sheet, own, words))[:, 0])
+    sentence = (~_wraps_from_above(sheet)).cumsum()
+    lowest = np.ones(sentence[-1] + 1)
+    np.minimum.at(lowest, sentence, chances)
+    return lowest.take(sentence)
+
+
+def _wraps_from_above(sheet: Sheet) -> Array:
+    lines, text = sheet.lines, sheet.text
+    step = (lines["baseline"] - shifted(lines["baseline"], -1)) / sheet.size
+    close = (step > 0.8) & (step < 1.5) & ~changes(sheet.look) & ~changes(lines["page"])
+    prose = (text.first_kind == LOWER) & (text.word_count > 3) & (shifted(text.word_count, -1) > 6)
+    wraps: Array = close & prose
+    return wraps
 
 
 def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
@@ -38,6 +57,7 @@ def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
     at_edge = (from_top < 2) | (from_bottom < 2)
     prose = lines["baseline"][(sheet.text.length > 45) & ~at_edge]
     highest, lowest = np.quantile(prose, [0.005, 0.995]) if len(prose) else (0, 0)
+    wraps = _wraps_from_above(sheet)
     columns: list[Array | float] = [
         *(from_top == np.arange(3)[:, None]),
         *(from_bottom == np.arange(3)[:, None]),
@@ -51,6 +71,8 @@ def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
         group_mean(at_edge, band),
         group_mean(at_edge, sheet.look),
         *_numbering(sheet, at_edge),
+        wraps,
+        shifted(wraps, 1),
     ]
     return Inputs(np.hstack([own, as_matrix(columns, count)]), words, band[:, None])
 

@@ -17,7 +17,7 @@ _PHRASE_END = re.compile(
     r"|:(?= |$)|\?(?= )| [-–—]{1,2}(?= )|—"
 )
 _CAPITALS = re.compile(r"(?:[A-ZÀ-Þ][A-ZÀ-Þ'’/&,;-]* )*[A-ZÀ-Þ][A-ZÀ-Þ'’/-]{2,}(?= (?:[A-ZÀ-Þ][a-zß-ÿ]|\(a\)))")
-_CLOSING = re.compile(r" ?[.:]*(?: ?[-–—]+(?= |$))?")
+_CLOSING = re.compile(r"(?: ?[.:]+)?(?: ?[-–—]+(?= |$))?")
 _HAS_LETTERS = re.compile(r"[^\W\d_]").search
 
 

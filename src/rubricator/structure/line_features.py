@@ -33,7 +33,8 @@ CLOSERS = np.array([LOWER, UPPER, DIGIT, STOP, COMMA, COLON, SEMICOLON, DASH, CL
 
 def soft(values: Array) -> Array:
     """Keeps small differences apart and large ones within bounds."""
-    return np.arcsinh(values.clip(-40, 40))
+    softened: Array = np.arcsinh(values.clip(-40, 40))
+    return softened
 
 
 def own_features(sheet: Sheet) -> Array:
@@ -102,11 +103,11 @@ def _repetition(sheet: Sheet) -> list[Array]:
     wording = text.signature(text.first_word, text.end_word) + (text.word_count == 0) * np.minimum(
         text.length // 6, 3
     ).astype(np.uint64)
-    same = np.unique(wording, return_inverse=True)[1]
+    _, firsts, same = np.unique(wording, return_index=True, return_inverse=True)
     anywhere = np.bincount(same)[same] - 1
     level = np.zeros(len(sheet))
     for offset in (0, 4):
-        placed = group_ids(same, (sheet.lines["baseline"] + offset) // 8)
+        placed = group_ids(same, (sheet.lines["baseline"] + offset) // 8, np.rint(sheet.size))
         level = np.maximum(level, np.bincount(placed)[placed] - 1)
     others = max(pages - 1, 1)
     return [
@@ -115,6 +116,7 @@ def _repetition(sheet: Sheet) -> list[Array]:
         np.minimum(anywhere / others, 1.5),
         np.minimum(level / others, 1),
         level / np.maximum(anywhere, 1),
+        (anywhere > 0) & (firsts[same] == np.arange(len(sheet))),
     ]
 
 

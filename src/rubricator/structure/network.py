@@ -15,7 +15,7 @@ SHIPPED = Path(__file__).parent.parent / "models"
 
 
 class Inputs(NamedTuple):
-    """One row an item. `words` holds word hashes (0: none); each column of `groups` names items that belong together."""
+    """One row an item. `words` holds word hashes (0: none); each column of `groups` ties like items together."""
 
     numbers: Array
     words: Array
@@ -101,7 +101,8 @@ def load_models(folder: Path = SHIPPED) -> Models:
 
 def softmax(scores: Array) -> Array:
     powers: Array = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    powers /= powers.sum(axis=1, keepdims=True)
+    return powers
 
 
 def sigmoid(scores: Array) -> Array:

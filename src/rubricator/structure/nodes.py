@@ -129,7 +129,8 @@ class Nodes:
 
     def _times_stacked(self, upper: Array, lower: Array) -> Array:
         pair = self.kind[upper] * len(self) + self.kind[lower]
-        return np.log1p(np.minimum(self._stacked.searchsorted(pair, "right") - self._stacked.searchsorted(pair), 8))
+        times: Array = self._stacked.searchsorted(pair, "right") - self._stacked.searchsorted(pair)
+        return np.log1p(np.arange(9)).take(times, mode="clip")
 
     def pair_inputs(self, earlier: Array, later: Array) -> Inputs:
         numbers = self.numbers

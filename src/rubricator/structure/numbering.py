@@ -12,19 +12,22 @@ NO_WORD, PART_WORD, CHAPTER_WORD, ARTICLE_WORD, SECTION_WORD, ATTACHMENT_WORD = 
 
 _WORDS = {
     **dict.fromkeys(
-        ["part", "book", "title", "division", "volume", "buch", "teil", "partie", "livre", "titre", "parte", "libro", "livro", "título", "titolo", "deel", "boek", "titel", "część", "část", "osa", "del"],
+        "part book title division volume buch teil partie livre titre parte libro livro título titolo deel "
+        "boek titel część část osa del".split(),
         PART_WORD,
     ),
     **dict.fromkeys(
-        ["chapter", "subpart", "subchapter", "kapitel", "abschnitt", "untertitel", "unterabschnitt", "unterkapitel", "chapitre", "capítulo", "capitolo", "capo", "hoofdstuk", "rozdział", "kapitola", "capitolul", "luku", "fejezet", "bab", "bölüm"],
+        "chapter subpart subchapter kapitel abschnitt untertitel unterabschnitt unterkapitel chapitre "
+        "capítulo capitolo capo hoofdstuk rozdział kapitola capitolul luku fejezet bab bölüm".split(),
         CHAPTER_WORD,
     ),
     **dict.fromkeys(
-        ["article", "art", "artikel", "artículo", "articulo", "artigo", "articolo", "artykuł", "článek", "articolul", "madde", "pasal", "clause", "cláusula", "clausula", "clausola", "item", "note", "rule"],
+        "article art artikel artículo articulo artigo articolo artykuł článek articolul madde pasal clause "
+        "cláusula clausula clausola item note rule".split(),
         ARTICLE_WORD,
     ),
     **dict.fromkeys(
-        ["section", "sec", "subsection", "paragraph", "sección", "seção", "secção", "sezione", "afdeling", "paragraaf", "ziffer", "§", "§§"],
+        "section sec subsection paragraph sección seção secção sezione afdeling paragraaf ziffer § §§".split(),
         SECTION_WORD,
     ),
     **dict.fromkeys(ATTACHMENT_WORDS, ATTACHMENT_WORD),

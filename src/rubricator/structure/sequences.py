@@ -74,7 +74,7 @@ class Sequences:
                     earlier[: -_LOOK_BACK - 1 : -1],
                     key=lambda other: self._alike(other, position) + 2.5 * (self._following[other] < 0),
                 )
-                if self._following[best] < 0 or (step < 2 and not self._alike(best, self._following[best]) == 2):
+                if self._following[best] < 0 or (step < 2 and self._alike(best, self._following[best]) < 2):
                     return best, step == 2
         return -1, False
 

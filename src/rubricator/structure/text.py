@@ -97,7 +97,8 @@ class TextStatistics:
 
     def word_at(self, lines: Array, offsets: Array) -> Array:
         """The first word that starts at or after a character of each line."""
-        return self.word_starts.searchsorted(self.starts[lines] + offsets)
+        words: Array = self.word_starts.searchsorted(self.starts[lines] + offsets)
+        return words
 
     def signature(self, first: Array, end: Array) -> Array:
         """Equal for ranges of words that hold the same words; 0 for no words."""
@@ -125,7 +126,8 @@ def _hash_words(letters: Array, lengths: Array) -> Array:
     position = expand_ranges(np.zeros_like(lengths), lengths)[1]
     hashes: Array = np.add.reduceat(_POSITION_WEIGHTS.take(position, mode="clip") * letters, lengths.cumsum() - lengths)
     hashes *= _MIX
-    return hashes ^ (hashes >> np.uint64(29))
+    hashes ^= hashes >> np.uint64(29)
+    return hashes
 
 
 def _running_total(values: Array) -> Array:

@@ -1,0 +1,83 @@
+"""A document to learn from, and the variants of it that widen what the models see."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import msgspec
+import numpy as np
+
+from rubricator.arrays import Array
+from rubricator.document import Document
+from rubricator.layout.lines import PageLines
+from rubricator.learn.fit import Sample
+from rubricator.learn.targets import UNKNOWN, Targets, known_blocks
+from rubricator.pipeline import read_pages
+from rubricator.read.page import Style
+from rubricator.structure.network import Inputs
+from rubricator.structure.sheet import Sheet
+
+_LONE_PAGES, _LONE_PAGE_SHARE, _RESTYLED_SHARE = 3, 0.15, 0.4
+_EMPHASES = ("bold", "italic", "underline")
+
+
+@dataclass
+class Example:
+    """A document to learn from. `share` scales how often it is drawn, and `votes` how much its words count."""
+
+    pages: Sequence[PageLines]
+    targets: Targets
+    share: float = 1.0
+    votes: float = 1.0
+
+    @classmethod
+    def from_document(cls, pdf: bytes, document: Document, share: float = 1.0, votes: float = 1.0) -> "Example":
+        """From a PDF and its corrected or generated structure."""
+        pages = read_pages(pdf, "training document")
+        targets = Targets(sum(len(page.texts) for page in pages))
+        targets.add_blocks(pages, list(known_blocks(document)))
+        return cls(pages, targets, share, votes)
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet(self.pages)
+
+    def sample(self, inputs: Inputs, labels: Array) -> Sample:
+        compact = inputs._replace(numbers=inputs.numbers.astype(np.float16, order="C"))
+        # A long document teaches more than a short one, but far from in proportion.
+        share = self.share * np.sqrt(np.minimum(labels[:, -1], 1).sum().clip(max=3000))
+        return Sample(compact, labels.astype(np.float32), float(share), self.votes)
+
+    def with_variants(self, random: np.random.Generator) -> Iterator["Example"]:
+        yield self
+        if self.votes >= 1:
+            yield self._restyled(random)
+        if len(self.pages) > 1:
+            yield from self._lone_pages(random)
+
+    def _restyled(self, random: np.random.Generator) -> "Example":
+        """The same document with bold, italic and underline exchanged, as another writer might have set it."""
+        sources = dict(zip(_EMPHASES, np.roll(_EMPHASES, random.integers(1, 3)).tolist(), strict=True))
+        body_font = self.sheet.styles[np.bincount(self.sheet.spans["style"]).argmax()].font
+
+        def exchange(style: Style) -> Style:
+            bold, italic, underline = (getattr(style, sources[name]) for name in _EMPHASES)
+            if not (bold or italic or underline):
+                return style
+            font = f"{body_font} {bold} {italic}" if bold or italic else body_font
+            return style._replace(font=font, bold=bold, italic=italic, underline=underline)
+
+        pages = [replace(page, styles=[exchange(style) for style in page.styles]) for page in self.pages]
+        return Example(pages, self.targets, self.share * _RESTYLED_SHARE, 0)
+
+    def _lone_pages(self, random: np.random.Generator) -> Iterator["Example"]:
+        """Pages by themselves, where nothing can be told from repetition."""
+        bounds = np.cumsum([0, *(len(page.texts) for page in self.pages)])
+        labelled = np.unique(self.sheet.page_index[self.targets.furniture != UNKNOWN])
+        for index in random.permutation(labelled)[: _LONE_PAGES if self.votes >= 1 else 1].tolist():
+            page = self.pages[index]
+            alone = replace(page, page=msgspec.structs.replace(page.page, number=1), lines=page.lines.copy())
+            alone.lines["page"] = 1
+            targets = self.targets.part(bounds[index], bounds[index + 1])
+            targets.depth[:] = targets.level[:] = UNKNOWN
+            yield Example([alone], targets, self.share * _LONE_PAGE_SHARE, 0)

@@ -1,0 +1,79 @@
+"""Bookmarks and tags are evidence, never truth."""
+
+import numpy as np
+import pikepdf
+import pytest
+from pdfs import EXAMPLE, Sheet, edited, tree, with_bookmarks
+
+import rubricator
+from rubricator.pipeline import read_pages
+from rubricator.read.hints import read_bookmarks
+from rubricator.read.pdfium import open_pdf
+from rubricator.structure.flow import Flow
+from rubricator.structure.hints import favour_headings, hinted_levels
+from rubricator.structure.passages import CLASSES, HEADING, PARAGRAPH, Verdicts
+from rubricator.structure.sheet import Sheet as LineSheet
+
+
+def true_bookmarks(document):
+    return [(heading.text, heading.page, document.level(heading)) for heading in document.headings]
+
+
+SPOILED = {
+    "true": lambda marks, others: marks,
+    "partial": lambda marks, others: marks[::3],
+    "flat": lambda marks, others: [(text, page, 1) for text, page, _ in marks],
+    "staircase": lambda marks, others: [(text, page, place + 1) for place, (text, page, _) in enumerate(marks)],
+    "wrong pages": lambda marks, others: [(text, page % 3 + 1, level) for text, page, level in marks],
+    "prose": lambda marks, others: others,
+    "some prose": lambda marks, others: marks + others[::6],
+}
+
+
+@pytest.mark.parametrize("kind", SPOILED)
+def test_bookmarks_do_not_spoil_a_clear_tree(contract, kind):
+    others = [
+        (block.text[: block.lines[0].end], block.page, 1) for block in contract.blocks if block.role == "list_item"
+    ]
+    bookmarks = SPOILED[kind](true_bookmarks(contract), others)
+    assert tree(rubricator.parse(with_bookmarks(EXAMPLE.read_bytes(), bookmarks))) == tree(contract)
+
+
+def flow_of(pdf):
+    sheet = LineSheet(read_pages(pdf, "test"))
+    return Flow(sheet, np.arange(len(sheet)))
+
+
+def test_bookmarks_find_their_lines(contract):
+    pdf = with_bookmarks(EXAMPLE.read_bytes(), true_bookmarks(contract)[:3])
+    with open_pdf(pdf, "test", None) as opened:
+        bookmarks = read_bookmarks(opened)
+    flow = flow_of(pdf)
+    (levels,) = hinted_levels(flow, bookmarks)
+    found = [(flow.sheet.texts[line][:9], levels[line]) for line in np.flatnonzero(levels)]
+    assert found == [("ARTICLE I", 1), ("1.1 Defin", 2), ("1.2 Order", 2)]
+
+
+def test_tags_find_their_lines():
+    def tag(pdf):
+        root = pdf.make_indirect(pikepdf.Dictionary(Type=pikepdf.Name.StructTreeRoot))
+        page = pdf.pages[0]
+        heading = pdf.make_indirect(pikepdf.Dictionary(S=pikepdf.Name.H2, P=root, Pg=page.obj, K=0))
+        root.K, root.ParentTree = [heading], pikepdf.Dictionary(Nums=[0, [heading]])
+        pdf.Root.StructTreeRoot, pdf.Root.MarkInfo, page.StructParents = root, pikepdf.Dictionary(Marked=True), 0
+
+    sheet = Sheet()
+    sheet.canvas.addLiteral("/H2 <</MCID 0>> BDC")
+    sheet.text(72, 80, "Delivery")
+    sheet.canvas.addLiteral("EMC")
+    sheet.lines(72, 100)
+    (levels,) = hinted_levels(flow_of(edited(sheet.pdf(), tag)), [])
+    assert levels.tolist() == [2, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("others", "wins"), [(6.0, True), (-6.0, False)])
+def test_a_hint_settles_a_doubt_only_if_its_fellows_are_right(others, wins):
+    scores = np.full((5, len(CLASSES) + 2), -20.0)
+    scores[:, PARAGRAPH], scores[:, HEADING] = 0, [others] * 4 + [-1]
+    favour_headings(scores, [np.ones(5, int)])
+    assert (Verdicts.from_scores(scores).roles[4, HEADING] > 0.5) == wins

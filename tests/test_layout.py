@@ -1,0 +1,108 @@
+"""Reading order, paragraphs over breaks, and hyphens."""
+
+import pytest
+from pdfs import HEIGHT, PROSE, Sheet, all_text
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+import rubricator
+from rubricator.structure.hyphens import Hyphens
+
+LEFT = [
+    f"The left column carries its sentence number {word} on"
+    for word in ["one", "two", "six", "ten", "red", "big", "old"]
+]
+RIGHT = [
+    f"and the right column follows with sentence {word} too"
+    for word in ["one", "two", "six", "ten", "red", "big", "old"]
+]
+
+
+@pytest.mark.parametrize("drawn", ["by column", "by row", "right first"])
+def test_columns_are_read_in_turn_however_they_are_drawn(drawn):
+    placed = [(x, 130 + 14 * row, text) for x, side in ((60, LEFT), (320, RIGHT)) for row, text in enumerate(side)]
+    if drawn != "by column":
+        placed.sort(key=(lambda item: item[1]) if drawn == "by row" else (lambda item: -item[0]))
+    sheet = Sheet()
+    sheet.text(150, 90, "A Title That Runs Across Both Columns", "Times-Bold", 16)
+    for item in placed:
+        sheet.text(*item)
+    title, paragraph = rubricator.parse(sheet.pdf()).blocks
+    assert title.text == "A Title That Runs Across Both Columns"
+    assert paragraph.text == " ".join(LEFT + RIGHT)
+    assert len(paragraph.regions) == 2
+
+
+def test_hanging_numbers_drawn_last_stay_with_their_clauses():
+    sheet = Sheet()
+    tops = [100, 160, 220]
+    for top in tops:
+        sheet.lines(110, top)
+    for number, top in enumerate(tops, 1):
+        sheet.text(72, top, f"{number}.")
+    assert [block.text for block in rubricator.parse(sheet.pdf()).blocks] == [
+        f"{number}. {' '.join(PROSE)}" for number in (1, 2, 3)
+    ]
+
+
+def test_a_paragraph_runs_over_a_page_break_and_its_furniture():
+    sheet = Sheet()
+    for page in (1, 2, 3):
+        sheet.text(72, 40, "Supply Terms, Second Edition", size=9)
+        y = sheet.lines(72, 90, PROSE[2:]) if page > 1 else 90
+        while y < 660:
+            y = sheet.lines(72, y)
+        sheet.lines(72, y, PROSE[:2] if page < 3 else PROSE)
+        sheet.text(300, 760, str(page), size=9)
+        sheet.next_page()
+    document = rubricator.parse(sheet.pdf())
+    paragraphs = [block for block in document.blocks if block.role == "paragraph"]
+    assert {block.text for block in paragraphs} == {" ".join(PROSE)}
+    assert [[region.page for region in block.regions] for block in paragraphs if len(block.regions) > 1] == [
+        [1, 2],
+        [2, 3],
+    ]
+    assert "Second Edition" not in rubricator.to_markdown(document)
+    assert "Second Edition" in rubricator.to_markdown(document, keep_furniture=True)
+
+
+def test_a_picture_is_a_figure_in_its_place():
+    sheet = Sheet()
+    sheet.lines(72, 100)
+    sheet.canvas.drawImage(ImageReader(Image.new("L", (9, 9), 90)), 100, HEIGHT - 350, 300, 180)
+    sheet.lines(72, 400)
+    blocks = rubricator.parse(sheet.pdf()).blocks
+    assert [block.role for block in blocks] == ["paragraph", "figure", "paragraph"]
+    assert blocks[1].regions[0].box == (100, 170, 400, 350)
+
+
+def test_hyphens_on_the_page():
+    sheet = Sheet()
+    lines = [
+        "The licensee may use the information for its own business, but it must keep that infor-",
+        "mation secret from all others. This licence is personal to the licensee and is also non-",
+        "exclusive, and it ends when the licensee stops using the software for a whole year.",
+    ]
+    sheet.lines(72, 100, lines)
+    text = all_text(rubricator.parse(sheet.pdf()))
+    assert "that information secret" in text
+    assert "also non-exclusive, and" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "following", "elsewhere", "joined"),
+    [
+        ("the agree-", "ment ends", "this agreement", "the agreement ends"),
+        ("a sub-", "licence is", "each sub-licence", "a sub-licence is"),
+        ("a sub-", "licence is", "each sublicence", "a sublicence is"),
+        ("the long-", "term plan", "a long wait and a term", "the long-term plan"),
+        ("an Anglo-", "French deal", "x", "an Anglo-French deal"),
+        ("pre-", "and post-closing", "x", "pre- and post-closing"),
+        ("from 2019-", "2020 on", "x", "from 2019-2020 on"),
+        ("wait -", "no", "x", "wait - no"),
+        ("an indem-", "nity is", "x", "an indemnity is"),
+    ],
+)
+def test_hyphen_decisions(line, following, elsewhere, joined):
+    dropped, joint = Hyphens([line, following, elsewhere]).join(line, following)
+    assert (line[:-1] if dropped else line) + joint + following == joined

@@ -1,0 +1,205 @@
+"""Styles, geometry and what a reader can see."""
+
+import pikepdf
+import pytest
+from pdfs import EXAMPLE, HEIGHT, PROSE, WIDTH, Sheet, all_text, edited, tree
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+import rubricator
+
+
+def span_of(document, word):
+    return next(span for block in document.blocks for span in block.spans if word in block.text[span.start : span.end])
+
+
+def test_styles():
+    sheet = Sheet()
+    x = sheet.text(72, 100, "plain ")
+    x = sheet.text(x, 100, "heavy ", "Helvetica-Bold")
+    x = sheet.text(x, 100, "leaning ", "Times-Italic", 14)
+    x = sheet.text(x, 100, "red ", color=(1, 0, 0))
+    end = sheet.text(x, 100, "scored")
+    sheet.box(x, 101, end, 101.6)
+    last = sheet.text(end + 4, 100, "deleted")
+    sheet.box(end + 4, 96.5, last, 97.1)
+    sheet.canvas.linkURL(
+        "https://example.org/", (last + 3, HEIGHT - 103, sheet.text(last + 4, 100, "site"), HEIGHT - 90)
+    )
+    document = rubricator.parse(sheet.pdf())
+    plain = span_of(document, "plain")
+    assert (plain.font, plain.size, plain.color) == ("Times-Roman", 11, "#000000")
+    assert not (plain.bold or plain.italic or plain.underline or plain.struck or plain.link)
+    assert span_of(document, "heavy").bold
+    assert (span_of(document, "leaning").italic, span_of(document, "leaning").size) == (True, 14)
+    assert span_of(document, "red").color == "#ff0000"
+    assert (span_of(document, "scored").underline, span_of(document, "scored").struck) == (True, False)
+    assert (span_of(document, "deleted").underline, span_of(document, "deleted").struck) == (False, True)
+    assert span_of(document, "site").link == "https://example.org/"
+    assert "<del>deleted</del>" in rubricator.to_markdown(document, keep_furniture=True)
+
+
+def test_a_border_under_text_is_no_underline():
+    sheet = Sheet()
+    sheet.text(72, 100, "Total")
+    sheet.box(70, 102, 540, 102.5)
+    assert not span_of(rubricator.parse(sheet.pdf()), "Total").underline
+
+
+def test_size_set_by_the_matrix():
+    sheet = Sheet()
+    sheet.canvas.scale(12, 12)
+    sheet.canvas.setFont("Helvetica", 1)
+    sheet.canvas.drawString(6, 50, "scaled")
+    assert span_of(rubricator.parse(sheet.pdf()), "scaled").size == 12
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_page_keeps_its_tree_and_turns_its_boxes(contract, degrees):
+    def turn(pdf):
+        for page in pdf.pages:
+            page.Rotate = degrees
+
+    turned = rubricator.parse(edited(EXAMPLE.read_bytes(), turn))
+    assert tree(turned) == tree(contract)
+    left, top, right, bottom = contract.headings[0].regions[0].box
+    expected = {
+        90: (HEIGHT - bottom, left, HEIGHT - top, right),
+        180: (WIDTH - right, HEIGHT - bottom, WIDTH - left, HEIGHT - top),
+        270: (top, WIDTH - right, bottom, WIDTH - left),
+    }
+    assert turned.headings[0].regions[0].box == pytest.approx(expected[degrees], abs=0.02)
+
+
+def test_boxes_count_from_the_crop_box(contract):
+    def crop(pdf):
+        pdf.pages[0].CropBox = [20, 10, 600, 782]
+
+    cropped = rubricator.parse(edited(EXAMPLE.read_bytes(), crop))
+    left, top, *_ = contract.headings[0].regions[0].box
+    assert cropped.headings[0].regions[0].box[:2] == pytest.approx((left - 20, top - 10), abs=0.02)
+
+
+def under_a_box(sheet):
+    sheet.box(70, 188, sheet.text(72, 200, "secret") + 2, 204)
+
+
+def whited_out_and_typed_over(sheet):
+    sheet.box(70, 188, sheet.text(72, 200, "secret") + 2, 204, (1, 1, 1))
+    sheet.text(73, 201, "XXXX")
+
+
+def black_on_black(sheet):
+    sheet.box(70, 188, 140, 204)
+    sheet.text(72, 200, "secret")
+
+
+def end_of_a_line_redacted(sheet):
+    end = sheet.text(72, 200, "The code is (secret).")
+    sheet.box(sheet.canvas.stringWidth("The code is (", "Times-Roman", 11) + 72, 188, end - 6.3, 204)
+
+
+def under_a_picture(sheet):
+    sheet.text(72, 200, "secret")
+    sheet.canvas.drawImage(ImageReader(Image.new("L", (9, 9), 90)), 60, HEIGHT - 220, 80, 50)
+
+
+def transparent(sheet):
+    sheet.canvas.setFillAlpha(0)
+    sheet.canvas.drawString(72, 500, "secret")
+
+
+def clipped_away(sheet):
+    path = sheet.canvas.beginPath()
+    path.rect(300, 300, 50, 50)
+    sheet.canvas.clipPath(path, stroke=0)
+    sheet.text(72, 200, "secret")
+
+
+HIDING = {
+    "invisible": lambda sheet: sheet.text(72, 200, "secret", mode=3),
+    "white": lambda sheet: sheet.text(72, 200, "secret", color=(1, 1, 1)),
+    "off the page": lambda sheet: sheet.text(-300, 200, "secret"),
+    "microscopic": lambda sheet: sheet.text(72, 200, "secret", size=0.4),
+    **{
+        way.__name__: way
+        for way in (
+            under_a_box,
+            whited_out_and_typed_over,
+            black_on_black,
+            end_of_a_line_redacted,
+            under_a_picture,
+            transparent,
+            clipped_away,
+        )
+    },
+}
+
+
+@pytest.mark.parametrize("way", HIDING)
+def test_hidden_text_reaches_no_output_unless_asked_for(way):
+    sheet = Sheet()
+    sheet.lines(72, 100)
+    HIDING[way](sheet)
+    pdf = sheet.pdf()
+    document = rubricator.parse(pdf)
+    assert "ecre" not in rubricator.to_json(document)
+    assert " ".join(PROSE) in all_text(document)
+    assert span_of(rubricator.parse(pdf, include_hidden=True), "ecre").hidden
+
+
+def test_the_unredacted_part_of_a_word_stays():
+    sheet = Sheet()
+    end_of_a_line_redacted(sheet)
+    assert all_text(rubricator.parse(sheet.pdf())) == "The code is ( )."
+
+
+def test_a_box_annotation_hides_text():
+    def cover(pdf):
+        black = pikepdf.Stream(pdf, b"0 g 0 0 100 20 re f", Subtype=pikepdf.Name.Form, BBox=[0, 0, 100, 20])
+        square = {"/Subtype": pikepdf.Name.Square, "/Rect": [70, 586, 170, 606], "/AP": {"/N": black}, "/F": 4}
+        pdf.pages[0].Annots = [pdf.make_indirect(pikepdf.Dictionary(square))]
+
+    sheet = Sheet()
+    sheet.lines(72, 100)
+    sheet.text(72, 200, "secret")
+    assert all_text(rubricator.parse(edited(sheet.pdf(), cover))) == " ".join(PROSE)
+
+
+def test_white_on_dark_and_highlighted_text_are_visible():
+    sheet = Sheet()
+    sheet.box(60, 80, 400, 110, (0, 0, 0.4))
+    sheet.text(72, 100, "reversed", color=(1, 1, 1))
+    sheet.box(70, 188, sheet.text(72, 200, "highlighted"), 204, (1, 1, 0), alpha=0.4)
+    assert all_text(rubricator.parse(sheet.pdf())) == "reversed highlighted"
+
+
+def scan():
+    sheet = Sheet()
+    sheet.canvas.drawImage(ImageReader(Image.new("L", (60, 80), 230)), 0, 0, WIDTH, HEIGHT)
+    return sheet
+
+
+def test_the_ocr_layer_of_a_scan_is_read_but_not_under_a_redaction():
+    sheet = scan()
+    sheet.lines(72, 100, mode=3)
+    sheet.box(70, 188, sheet.text(72, 200, "secret", mode=3) + 2, 204)
+    assert all_text(rubricator.parse(sheet.pdf())) == " ".join(PROSE)
+
+
+def test_pages_without_text_are_reported():
+    sheet = scan()
+    sheet.text(500, 770, "ABC-0001")
+    sheet.next_page()
+    sheet.next_page()
+    sheet.lines(72, 100)
+    with pytest.warns(rubricator.PageWarning, match="pages 1-2: no usable text"):
+        document = rubricator.parse(sheet.pdf())
+    assert [page.problem for page in document.pages] == ["no_text", "no_text", None]
+
+
+def test_a_filled_field_is_read():
+    sheet = Sheet()
+    sheet.text(72, 100, "Name of the buyer:")
+    sheet.canvas.acroForm.textfield(name="buyer", value="Example Ltd", x=180, y=HEIGHT - 105, height=18)
+    assert "Example Ltd" in all_text(rubricator.parse(sheet.pdf()))

@@ -1,0 +1,26 @@
+from dataclasses import replace
+
+import numpy as np
+
+from rubricator.learn import structure
+from rubricator.learn.example import Example
+from rubricator.learn.generate import generate
+from rubricator.learn.structure import train_models
+from rubricator.structure.analyse import analyse
+from rubricator.structure.network import Models, Network
+
+
+def test_a_short_training_finds_most_headings_of_unseen_documents(tmp_path, monkeypatch):
+    monkeypatch.setattr(structure, "LINES_PLAN", replace(structure.LINES_PLAN, width=32, windows_a_step=3))
+    models = train_models([Example.from_document(*generate(seed, "contract")) for seed in range(40)], effort=0.06)
+    for number, network in enumerate(models):
+        network.save(tmp_path / f"{number}.npz")
+    stored = Models(*(Network.load(tmp_path / f"{number}.npz") for number in range(len(models))))
+
+    scores = []
+    for seed in range(100, 108):
+        pdf, truth = generate(seed, "contract")
+        blocks = analyse(Example.from_document(pdf, truth).pages, [], stored)
+        found, wanted = ({block.text for block in side if block.role == "heading"} for side in (blocks, truth.blocks))
+        scores.append(2 * len(found & wanted) / (len(found) + len(wanted)))
+    assert np.mean(scores) > 0.7
