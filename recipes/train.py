@@ -12,15 +12,16 @@ import msgspec
 import numpy as np
 import torch
 from report import MEASURED, is_measured, report
-from sources import letters, targets_for
+from sources import letters, model_labels, targets_for
 
+from rubricator.batch.pages import pdf_pages, text_pages
 from rubricator.batch.pool import core_count
 from rubricator.document import Document
 from rubricator.layout.lines import PageLines
 from rubricator.learn.example import Example
 from rubricator.learn.generate import generate
 from rubricator.learn.structure import train_models
-from rubricator.pipeline import read_pages
+from rubricator.read.text import decode
 from rubricator.structure.analyse import analyse
 from rubricator.structure.network import SHIPPED, Models
 
@@ -35,6 +36,7 @@ SHARES = {
     "pages": 1.5,
     "order": 1.0,
     "tables": 0.7,
+    "unlabelled/contract-texts": 0.7,
 }
 GENERATED, GENERATED_SHARE, GENERATED_VOTES = 900, 0.2, 0.4
 
@@ -42,14 +44,21 @@ GENERATED, GENERATED_SHARE, GENERATED_VOTES = 900, 0.2, 0.4
 def real_examples(data: Path) -> dict[Path, Example]:
     examples = {}
     for name, share in SHARES.items():
-        for pdf in sorted((data / name).glob("*.pdf")):
-            pages = without_tags(read_pages(pdf, pdf.name))
+        labelled_texts = [
+            data / file for file in model_labels("blocks") if file.startswith(name) and file.endswith(".txt")
+        ]
+        for pdf in sorted((data / name).glob("*.pdf")) + labelled_texts:
+            pages = read_bare(pdf)
             if any(page.texts for page in pages):
                 examples[pdf] = Example(pages, targets_for(pdf, data, pages), share)
     return examples
 
 
-def without_tags(pages: list[PageLines]) -> list[PageLines]:
+def read_bare(path: Path) -> list[PageLines]:
+    """Without the file's tags. Only the opening pages of a text are labelled."""
+    if path.suffix == ".txt":
+        return text_pages(decode(path.read_bytes(), path.name), path.name)[:20]
+    pages = pdf_pages(path, path.name)
     for page in pages:
         page.lines["tag"] = 0
     return pages

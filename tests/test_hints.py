@@ -6,7 +6,7 @@ import pytest
 from pdfs import EXAMPLE, Sheet, edited, tree, with_bookmarks
 
 import rubricator
-from rubricator.pipeline import read_pages
+from rubricator.batch.pages import pdf_pages
 from rubricator.read.hints import read_bookmarks
 from rubricator.read.pdfium import open_pdf
 from rubricator.structure.flow import Flow
@@ -40,7 +40,7 @@ def test_bookmarks_do_not_spoil_a_clear_tree(contract, kind):
 
 
 def flow_of(pdf):
-    sheet = LineSheet(read_pages(pdf, "test"))
+    sheet = LineSheet(pdf_pages(pdf, "test"))
     return Flow(sheet, np.arange(len(sheet)))
 
 

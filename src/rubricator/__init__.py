@@ -3,20 +3,27 @@
 from typing import TYPE_CHECKING
 
 from rubricator.document import Block, Document, Line, Page, Region, Span
-from rubricator.errors import FileAccessError, InvalidFileError, PageWarning, PasswordError, RubricatorError
+from rubricator.errors import (
+    FileAccessError,
+    InvalidFileError,
+    MissingExtraError,
+    PageWarning,
+    PasswordError,
+    RubricatorError,
+)
 from rubricator.export.json import load, to_json
 from rubricator.export.markdown import to_markdown
 
 if TYPE_CHECKING:
-    from rubricator.pipeline import parse
+    from rubricator.api import classify_segments, parse, parse_text
 else:
 
     def __getattr__(name: str) -> object:
         # numpy and pdfium load on first use: `load` needs neither, and the command sets their threads first.
-        if name == "parse":
-            from rubricator.pipeline import parse
+        if name in ("classify_segments", "parse", "parse_text"):
+            from rubricator import api
 
-            return parse
+            return getattr(api, name)
         raise AttributeError(f"module 'rubricator' has no attribute {name!r}")
 
 
@@ -26,14 +33,17 @@ __all__ = [
     "FileAccessError",
     "InvalidFileError",
     "Line",
+    "MissingExtraError",
     "Page",
     "PageWarning",
     "PasswordError",
     "Region",
     "RubricatorError",
     "Span",
+    "classify_segments",
     "load",
     "parse",
+    "parse_text",
     "to_json",
     "to_markdown",
 ]

@@ -33,5 +33,11 @@ class PasswordError(RubricatorError):
     exit_code = 5
 
 
+class MissingExtraError(RubricatorError):
+    """A library is needed that only one of the package's extras installs."""
+
+    exit_code = 8
+
+
 class PageWarning(UserWarning):
     """Some pages gave no usable text. `Page.problem` says which, and why."""

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from rubricator.batch.pages import Progress
 from rubricator.batch.pool import core_count, share_out
-from rubricator.document import Document
+from rubricator.document import Document, Zone
 from rubricator.errors import FileAccessError, InvalidFileError, RubricatorError
 from rubricator.export import EXTENSIONS
 from rubricator.export.json import to_json
 from rubricator.export.markdown import to_markdown
 from rubricator.files import write_file
-from rubricator.pipeline import Progress, parse_quietly
+from rubricator.pipeline import Options, parse_file
 
 _FILES_WORTH_A_HELPER, _BYTES_WORTH_A_HELPER = 6, 1_000_000
 
@@ -32,17 +33,29 @@ class Outcome(NamedTuple):
 NO_TEXT_EXIT_CODE = 6
 
 
+def select_zones(document: Document, zones: Sequence[Zone]) -> tuple[Document, Outcome]:
+    """The part of the document in these zones (none: all of it). An empty part is explained."""
+    outcome, selected = Outcome.of(document), document.in_zones(*zones) if zones else document
+    if document.blocks and not selected.blocks and document.source:
+        zoned = any(block.zone for block in document.blocks)
+        cause = "it has none of these zones" if zoned else "not a contract, so it has no zones (see --contract)"
+        outcome = outcome._replace(
+            message="; ".join(filter(None, [outcome.message, f"{document.source.name}: {cause}"]))
+        )
+    return selected, outcome
+
+
 @dataclass(frozen=True)
 class Conversion:
+    options: Options
     to: str = "markdown"
-    password: str | None = None
-    include_hidden: bool = False
     keep_furniture: bool = False
+    zones: tuple[Zone, ...] = ()
 
     def run(self, source: Path, jobs: int | None, progress: Progress | None = None) -> tuple[bytes, Outcome]:
-        document = parse_quietly(source, self.password, self.include_hidden, jobs, progress)
+        document, outcome = select_zones(parse_file(source, self.options, jobs, progress), self.zones)
         text = to_json(document) if self.to == "json" else to_markdown(document, keep_furniture=self.keep_furniture)
-        return text.encode(), Outcome.of(document)
+        return text.encode(), outcome
 
     def write(self, paths: tuple[Path, Path], jobs: int | None = 1, progress: Progress | None = None) -> Outcome:
         """One file's failure is reported, and does not stop the others."""
@@ -58,18 +71,20 @@ class Conversion:
 
 
 def plan_outputs(inputs: Sequence[Path], out: Path, to: str) -> list[tuple[Path, Path]]:
-    """Each file with its output. A folder's PDFs, at any depth, keep their places below `out`."""
+    """Each file with its output. A folder's PDFs and texts, at any depth, keep their places below `out`."""
     source_of: dict[Path, Path] = {}
     for given in inputs:
         found = (
-            [(pdf, pdf.relative_to(given)) for pdf in _pdfs_in(given)]
+            [(path, path.relative_to(given)) for path in _documents_in(given)]
             if given.is_dir()
             else [(given, Path(given.name))]
         )
         if not found:
-            raise InvalidFileError(str(given), "the folder holds no PDF")
+            raise InvalidFileError(str(given), "the folder holds no .pdf or .txt file")
         for source, relative in found:
             target = out / relative.parent / f"{relative.stem}.{EXTENSIONS[to]}"
+            if target in source_of and source_of[target].suffix != source.suffix:
+                target = target.with_name(f"{relative.name}.{EXTENSIONS[to]}")
             other = source_of.setdefault(target, source)
             if other is not source and other.resolve() != source.resolve():
                 raise FileAccessError(
@@ -80,11 +95,10 @@ def plan_outputs(inputs: Sequence[Path], out: Path, to: str) -> list[tuple[Path,
     return [(source, target) for target, source in source_of.items()]
 
 
-def _pdfs_in(folder: Path) -> list[Path]:
+def _documents_in(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in (".pdf", ".txt"))
     # macOS leaves a "._name.pdf" of metadata beside each file on foreign disks.
-    return sorted(
-        path for path in folder.rglob("*.[pP][dD][fF]") if not path.is_dir() and not path.name.startswith("._")
-    )
+    return sorted(path for path in found if not path.is_dir() and not path.name.startswith("._"))
 
 
 def convert_all(conversion: Conversion, plan: Sequence[tuple[Path, Path]], jobs: int | None) -> Iterator[Outcome]:

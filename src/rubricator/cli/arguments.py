@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rubricator.document import ZONES
 from rubricator.export import EXTENSIONS
 
 
@@ -22,6 +23,13 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _zones(text: str) -> tuple[str, ...]:
+    zones = tuple(name.strip().lower() for name in text.split(","))
+    if unknown := [name for name in zones if name not in ZONES]:
+        raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(ZONES)}")
+    return zones
+
+
 def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="rubricator", description="Recover the headings and clause tree of PDFs.")
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
@@ -31,17 +39,23 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     reading.add_argument("--password", help="the password of a protected PDF")
     reading.add_argument("--include-hidden", action="store_true", help="keep text that a reader cannot see")
     reading.add_argument("--jobs", type=_count, metavar="N", help="the most processes to use (default: one a core)")
+    reading.add_argument("--contract", choices=["auto", "yes", "no"], default="auto", help="whether it is a contract")
+    reading.add_argument("--model", type=Path, action="append", default=[], metavar="DIR", help="a model from train")
+    selecting = argparse.ArgumentParser(add_help=False, parents=[reading])
+    selecting.add_argument(
+        "--zones", type=_zones, default=(), metavar="ZONE,...", help="only these zones of a contract"
+    )
 
-    parse = commands.add_parser("parse", parents=[reading], help="convert PDFs to Markdown or JSON")
-    parse.add_argument("inputs", type=Path, nargs="+", metavar="INPUT", help="a PDF, or a folder of them")
+    parse = commands.add_parser("parse", parents=[selecting], help="convert documents to Markdown or JSON")
+    parse.add_argument("inputs", type=Path, nargs="+", metavar="INPUT", help="a PDF, a .txt file, or a folder")
     parse.add_argument("--to", choices=list(EXTENSIONS), default="markdown", help="the format (default: markdown)")
     parse.add_argument("--out", type=Path, metavar="DIR", help="write DIR/<stem>.<extension>, not standard output")
     parse.add_argument(
         "--keep-furniture", action="store_true", help="keep headers, footers and page numbers in Markdown"
     )
 
-    outline = commands.add_parser("outline", parents=[reading], help="print the heading tree with page numbers")
-    outline.add_argument("file", type=Path, metavar="FILE", help="a PDF, or its stored JSON")
+    outline = commands.add_parser("outline", parents=[selecting], help="print the heading tree with page numbers")
+    outline.add_argument("file", type=Path, metavar="FILE", help="a PDF, a .txt file, or stored JSON")
 
     show = commands.add_parser("show", parents=[reading], help="draw the blocks on pictures of the pages")
     show.add_argument("file", type=Path, metavar="FILE", help="a PDF")

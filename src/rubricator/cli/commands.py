@@ -3,18 +3,19 @@
 import json
 from argparse import Namespace
 
-from rubricator.batch.convert import Conversion, Outcome, convert_all, plan_outputs
+from rubricator.batch.convert import Conversion, Outcome, convert_all, plan_outputs, select_zones
 from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.document import Document
+from rubricator.errors import InvalidFileError
 from rubricator.export.json import json_schema, load
 from rubricator.export.outline import to_outline
 from rubricator.files import write_file
-from rubricator.pipeline import parse_quietly
+from rubricator.pipeline import Options, parse_file
 from rubricator.read.pdfium import open_pdf
 
 
 def parse(options: Namespace) -> int:
-    conversion = Conversion(options.to, options.password, options.include_hidden, options.keep_furniture)
+    conversion = Conversion(_parse_options(options), options.to, options.keep_furniture, options.zones)
     if not options.out:
         with progress_bar("page") as progress:
             content, outcome = conversion.run(options.inputs[0], options.jobs, progress)
@@ -35,9 +36,9 @@ def parse(options: Namespace) -> int:
 
 def outline(options: Namespace) -> int:
     document = load(options.file) if options.file.suffix.lower() == ".json" else _parse_file(options)
+    document, outcome = select_zones(document, options.zones)
     emit(to_outline(document).encode())
-    outcome = Outcome.of(document)
-    if not document.headings and not outcome.exit_code:
+    if document.blocks and not document.headings and not outcome.exit_code:
         tell(f"{options.file}: no headings found")
     return _report(outcome)
 
@@ -45,6 +46,8 @@ def outline(options: Namespace) -> int:
 def show(options: Namespace) -> int:
     from rubricator.export.pictures import draw_pages
 
+    if options.file.suffix.lower() == ".txt":
+        raise InvalidFileError(str(options.file), "plain text has no pages to draw on; use outline")
     document = _parse_file(options)
     digits = len(str(len(document.pages)))
     with open_pdf(options.file, str(options.file), options.password) as pdf, progress_bar("page") as progress:
@@ -59,9 +62,16 @@ def schema(options: Namespace) -> int:
     return 0
 
 
+def _parse_options(options: Namespace) -> Options:
+    contract = {"yes": True, "no": False}.get(options.contract)
+    chosen = Options(options.password, options.include_hidden, contract, tuple(options.model))
+    chosen.zone_classifier()  # A bad model is reported once, and before any work is done.
+    return chosen
+
+
 def _parse_file(options: Namespace) -> Document:
     with progress_bar("page") as progress:
-        return parse_quietly(options.file, options.password, options.include_hidden, options.jobs, progress)
+        return parse_file(options.file, _parse_options(options), options.jobs, progress)
 
 
 def _report(outcome: Outcome) -> int:

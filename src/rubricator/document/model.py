@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rubricator.document.citation import cite
 
@@ -42,6 +43,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 FURNITURE: frozenset[Role] = frozenset({"page_header", "page_footer", "page_number", "line_number", "watermark"})
 
 Zone = Literal["cover", "contents", "introduction", "recitals", "body", "signatures", "attachments"]
+ZONES: tuple[Zone, ...] = get_args(Zone)
 PageProblem = Literal["no_text", "garbled_text", "damaged"]
 _PROBLEMS: dict[PageProblem, str] = {
     "no_text": "no usable text (blank, or a scan that needs OCR)",
@@ -174,6 +176,18 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
     def citation(self, block: Block) -> str | None:
         """How a lawyer would cite the clause that `block` is or stands in: "4.2(b)(iv)", "Exhibit A, 3(a)"."""
         return cite(step.number for step in (*self.ancestors(block), block) if step.number)
+
+    def in_zones(self, *zones: Zone) -> Document:
+        """Only the blocks of these zones. One whose parent is left out moves up to its nearest remaining ancestor."""
+        if unknown := set(zones) - set(ZONES):
+            raise ValueError(f"{', '.join(sorted(unknown))}: not among the zones {', '.join(ZONES)}")
+        kept = []
+        stand_in: dict[str | None, str | None] = {None: None}
+        for block in self.blocks:
+            stand_in[block.id] = block.id if block.zone in zones else stand_in[block.parent]
+            if block.zone in zones:
+                kept.append(replace(block, parent=stand_in[block.parent]))
+        return replace(self, blocks=tuple(kept))
 
     def describe_problems(self) -> str | None:
         """One line that names the pages without usable text, if there are any."""

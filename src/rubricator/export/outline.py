@@ -1,14 +1,19 @@
 """The heading tree with page numbers, for a terminal."""
 
-from rubricator.document import Document
+from rubricator.document import FURNITURE, Document
 
 
 def to_outline(document: Document) -> str:
-    width = len(str(len(document.pages)))
-    return "".join(
-        f"{heading.page or '':>{width}}  {'  ' * (document.level(heading) - 1)}{printable(heading.text)}\n"
-        for heading in document.headings
-    )
+    """In a contract, a line in brackets marks where each zone begins."""
+    width, zone, rows = len(str(len(document.pages))), None, []
+    for block in document.blocks:
+        page = f"{block.page or '':>{width}}"
+        if block.zone not in (zone, None) and block.role not in FURNITURE:
+            zone = block.zone
+            rows.append(f"{page}  [{zone}]\n")
+        if block.role == "heading":
+            rows.append(f"{page}  {'  ' * (document.level(block) - 1)}{printable(block.text)}\n")
+    return "".join(rows)
 
 
 def printable(text: str) -> str:

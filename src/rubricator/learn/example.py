@@ -8,11 +8,11 @@ import msgspec
 import numpy as np
 
 from rubricator.arrays import Array
+from rubricator.batch.pages import pdf_pages
 from rubricator.document import Document
 from rubricator.layout.lines import PageLines
 from rubricator.learn.fit import Sample
 from rubricator.learn.targets import UNKNOWN, Targets, known_blocks
-from rubricator.pipeline import read_pages
 from rubricator.read.page import Style
 from rubricator.structure.network import Inputs
 from rubricator.structure.sheet import Sheet
@@ -33,7 +33,7 @@ class Example:
     @classmethod
     def from_document(cls, pdf: bytes, document: Document, share: float = 1.0, votes: float = 1.0) -> "Example":
         """From a PDF and its corrected or generated structure."""
-        pages = read_pages(pdf, "training document")
+        pages = pdf_pages(pdf, "training document")
         targets = Targets(sum(len(page.texts) for page in pages))
         targets.add_blocks(pages, list(known_blocks(document)))
         return cls(pages, targets, share, votes)

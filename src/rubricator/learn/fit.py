@@ -21,12 +21,14 @@ class Sample(NamedTuple):
     """One document. `labels` has a row an item, and its last column is the item's weight in the loss.
 
     `share` is how often the document is drawn. Its words count towards the vocabulary `votes` times.
+    `focus` is how often a window is centred on each item, where that is not equal for all that have weight.
     """
 
     inputs: Inputs
     labels: Array
     share: float
     votes: float
+    focus: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class Plan:
     windows_a_step: int
     least_votes: float
     rate: float = 3e-3
-    decay: float = 0.1
-    dropout: float = 0.1
+    decay: float = 0.3
+    dropout: float = 0.2
     word_dropout: float = 0.3
 
 
@@ -76,8 +78,8 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
     random = np.random.default_rng(seed)
     vocabulary = _vocabulary(samples, plan.least_votes)
     ids = [word_ids(vocabulary, sample.inputs.words) for sample in samples]
-    labelled = [np.flatnonzero(sample.labels[:, -1] > 0) for sample in samples]
-    shares = np.array([sample.share * (len(rows) > 0) for sample, rows in zip(samples, labelled, strict=True)])
+    focus = [np.cumsum(sample.labels[:, -1] > 0 if sample.focus is None else sample.focus) for sample in samples]
+    shares = np.array([sample.share * (total[-1] > 0) for sample, total in zip(samples, focus, strict=True)])
     spread = np.concatenate([sample.inputs.numbers[:: 1 + len(sample.labels) // 200] for sample in samples]).astype(
         np.float32
     )
@@ -93,7 +95,8 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
         parts = []
         for place, number in enumerate(drawn):
             inputs, labels = samples[number][:2]
-            start = np.clip(random.choice(labelled[number]) - plan.window // 2, 0, max(len(labels) - plan.window, 0))
+            centre = int(focus[number].searchsorted(random.random() * focus[number][-1], "right"))
+            start = max(min(centre - plan.window // 2, len(labels) - plan.window), 0)
             rows = slice(start, start + plan.window)
             parts.append(
                 (inputs.numbers[rows], ids[number][rows], inputs.groups[rows] * len(drawn) + place, labels[rows])

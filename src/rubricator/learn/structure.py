@@ -12,12 +12,11 @@ from rubricator.learn.example import Example
 from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import furniture_inputs
+from rubricator.structure.furniture import furniture_chances, furniture_inputs
 from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.network import Inputs, Models, Network, Tensor
+from rubricator.structure.network import Models, Network, Tensor
 from rubricator.structure.nodes import NODE_ROLES, Nodes
 from rubricator.structure.passages import CLASSES, STRAY, Verdicts, cut_passages
-from rubricator.structure.sheet import Sheet
 from rubricator.structure.tree import INSIDE, OUTSIDE, SIBLING
 
 FURNITURE_PLAN = Plan(["near 1", "group 0"], 48, 1, steps=2500, window=200, windows_a_step=10, least_votes=25)
@@ -30,7 +29,7 @@ LINES_PLAN = Plan(
     windows_a_step=8,
     least_votes=12,
 )
-TREE_PLAN = Plan(["self"], 80, 3, steps=5000, window=24, windows_a_step=32, least_votes=25)
+TREE_PLAN = Plan(["self"], 80, 3, steps=4000, window=24, windows_a_step=32, least_votes=25)
 _LEFT_IN = 0.03
 _CLASS_COLUMNS = [ROLES.index(role) for role in CLASSES]
 _TEXT_COLUMNS = [CLASSES.index(role) for role in RUNNING_TEXT]
@@ -55,13 +54,10 @@ def train_models(examples: Sequence[Example], effort: float = 1.0, seed: int = 0
     return Models(furniture, lines, fit(pairs, tree_plan, _tree_loss, seed))
 
 
-def _furniture_inputs(sheet: Sheet) -> Inputs:
-    return furniture_inputs(sheet, own_features(sheet), own_words(sheet))
-
-
 def _furniture_sample(example: Example) -> Sample:
-    known = example.targets.furniture
-    return example.sample(_furniture_inputs(example.sheet), np.column_stack([known, known != UNKNOWN]))
+    known, sheet = example.targets.furniture, example.sheet
+    inputs = furniture_inputs(sheet, own_features(sheet), own_words(sheet))
+    return example.sample(inputs, np.column_stack([known, known != UNKNOWN]))
 
 
 def _furniture_loss(scores: Tensor, labels: Tensor) -> Tensor:
@@ -75,7 +71,8 @@ def _yes_no_loss(scores: Tensor, truth: Tensor) -> Tensor:
 def _flow(example: Example, furniture: Network, random: np.random.Generator) -> Flow | None:
     """A little furniture is left in, as it will be on new documents."""
     known = example.targets.furniture
-    kept = (furniture(_furniture_inputs(example.sheet))[:, 0] <= 0) | (known == 0)
+    sheet = example.sheet
+    kept = (furniture_chances(sheet, own_features(sheet), own_words(sheet), furniture) <= 0.5) | (known == 0)
     kept |= (known == 1) & (random.random(len(known)) < _LEFT_IN)
     return Flow(example.sheet, np.flatnonzero(kept)) if kept.any() else None
 

@@ -46,6 +46,9 @@ WORD = np.dtype(
     align=True,
 )
 
+# A font's own ascent and descent vary wildly, so a word's height comes from its size.
+ASCENT, DESCENT = 0.76, 0.2
+
 HORIZONTAL, VERTICAL, FRAME, FILL, CURVE, IMAGE = range(6)
 # `shade` runs from 0 (black) to 1 (white), and is -1 where it is unknown or nothing is filled.
 GRAPHIC = np.dtype([("box", "f4", 4), ("kind", "i1"), ("shade", "f4"), ("depth", "i4")], align=True)

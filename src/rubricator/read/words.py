@@ -5,11 +5,9 @@ import numpy as np
 from rubricator.arrays import Array, changes, pairs_within, run_ends
 from rubricator.read.characters import Characters
 from rubricator.read.frame import Frame
-from rubricator.read.page import HORIZONTAL, WORD, Style
+from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, WORD, Style
 from rubricator.read.pdfium import Handle, each_into
 
-# A font's own ascent and descent vary wildly, so a word's height comes from its size.
-ASCENT, DESCENT = 0.76, 0.2
 _TOUCHING, _APART = 0.08, 0.22
 
 

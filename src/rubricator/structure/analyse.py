@@ -10,18 +10,18 @@ from rubricator.layout.lines import PageLines
 from rubricator.read.page import Bookmark
 from rubricator.structure.blocks import BlockWriter, Draft
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import furniture_chances, furniture_role
+from rubricator.structure.furniture import furniture_chances, furniture_role, is_prominent
 from rubricator.structure.hints import favour_headings, hinted_levels, trusted_levels
 from rubricator.structure.line_features import own_features, own_words
 from rubricator.structure.network import Models
 from rubricator.structure.nodes import NODE_ROLES, Nodes
-from rubricator.structure.passages import Passage, Verdicts, cut_passages
+from rubricator.structure.passages import STRAY, Passage, Verdicts, cut_passages
 from rubricator.structure.pictures import place_pictures
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.tree import decode, place_passages
 
 # Content taken for furniture is missing from Markdown, which is worse than a header left in.
-_FURNITURE = 0.6
+_FURNITURE, _PROMINENCE = 0.6, 6.0
 
 
 def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: Models) -> list[Block]:
@@ -39,6 +39,7 @@ def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: M
         flow = Flow(sheet, np.flatnonzero(furniture <= _FURNITURE))
         hints = hinted_levels(flow, bookmarks)
         scores = models.lines(flow.inputs(own, words))
+        scores[is_prominent(sheet)[flow.chosen], STRAY] -= _PROMINENCE
         favour_headings(scores, hints)
         passages = cut_passages(flow, Verdicts.from_scores(scores))
         drafts += _draft(flow, passages, _parents(flow, passages, hints, models))

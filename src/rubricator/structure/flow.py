@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricator.arrays import Array, changes, commonest, group_ids, latest, shifted
+from rubricator.arrays import Array, changes, commonest, group_ids, group_mean, latest, shifted
 from rubricator.structure.leads import Leads
 from rubricator.structure.line_features import soft
 from rubricator.structure.network import Inputs, as_matrix
@@ -118,6 +118,7 @@ class Flow:
             group_ids(sequences.scheme, emphasis, (sequences.scheme == 0) * leads.kind),
             np.where(sequences.scheme > 0, sequences.chain, len(chosen) + self.new_column.cumsum()),
         ]
+        columns += [*self._habits(groups[0]), *self._habits(groups[1])]
         return Inputs(
             np.hstack([own[chosen], as_matrix(columns, len(chosen))]),
             np.hstack([words[chosen], np.stack(more_words, axis=1)]),
@@ -195,6 +196,23 @@ class Flow:
             float(np.tanh(np.sum(self.listed >= 0) / 10)),
         ]
 
+    def _habits(self, group: Array) -> list[Array]:
+        """How the lines of the same style behave throughout the document."""
+        text, chosen = self.sheet.text, self.chosen
+        set_off = self.jumps | (self.pitch > self.usual_pitch + 0.2)
+        traits = (
+            self.listed >= 0,
+            set_off,
+            self.slack > 4,
+            text.first_kind[chosen] == LOWER,
+            text.last_kind[chosen] == STOP,
+            self.lines["abreast"] > 1,
+            (self.leads.end > 0) & (self.leads.end_word - self.leads.first_word < 7),
+            shifted((self.sheet.font[chosen] == self.sheet.body_font) & (text.word_count[chosen] > 7), 1),
+            self.sheet.first_of_wording[chosen],
+        )
+        return [*(group_mean(trait, group) for trait in traits), np.log(np.minimum(np.bincount(group)[group], 30))]
+
     def _kinship(self, sequences: Sequences) -> list[Array]:
         """How like the line is to its neighbours in its numbered list."""
         columns = []
@@ -215,9 +233,12 @@ class Flow:
         after = np.where(found, text.kinds.take(end + 1, mode="clip"), -1)
         first = text.kinds[text.starts[self.chosen] + leads.start]
         word_count = leads.end_word - leads.first_word
+        inside = found & (leads.end < length)
+        last_word, next_word = (self.sheet.place_at(self.chosen, (leads.end + step) * inside) for step in (-1, 1))
         return [
             *(leads.kind == np.arange(1, 4)[:, None]),
             leads.wraps,
+            inside * soft((next_word["left"] - last_word["right"]) / self.size),
             leads.end == length,
             leads.start >= length,
             np.log1p(np.minimum(word_count, 30)),

@@ -11,6 +11,7 @@ from rubricator.structure.network import Inputs, Network, as_matrix, sigmoid
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.text import LOWER
 
+_PROMINENT_SIZE = 1.22
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p|seite|p[áa]g(?:ina)?|strona|side|sida|blz)\.? ?)?(?:[A-Z]\W{1,3})?(\d{1,4}|[ivxl]{1,6})"
     r"(?: ?(?:of|von|sur|de|di|van|z|/) ?\d{1,4})?\W*",
@@ -25,7 +26,19 @@ def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) 
     sentence = (~_wraps_from_above(sheet)).cumsum()
     lowest = np.ones(sentence[-1] + 1)
     np.minimum.at(lowest, sentence, chances)
-    return lowest.take(sentence)
+    return lowest.take(sentence) * ~is_prominent(sheet)
+
+
+def is_prominent(sheet: Sheet) -> Array:
+    """Large words near the top, seen for the first time. Even if later pages repeat them, here they name a part."""
+    placed = group_ids(sheet.wording, np.rint(sheet.size))
+    first = np.unique(placed, return_index=True)[1][placed] == np.arange(len(sheet))
+    large = sheet.size > _PROMINENT_SIZE * sheet.body_size
+    high = (sheet.lines["baseline"] < 0.3 * sheet.page_height) & ~sheet.lines["apart"]
+    # A header that runs through the whole document names nothing.
+    sectional = np.bincount(placed)[placed] < max(2, 0.6 * len(sheet.pages))
+    prominent: Array = first & large & high & sectional & (sheet.text.lower + sheet.text.upper > 3)
+    return prominent
 
 
 def _wraps_from_above(sheet: Sheet) -> Array:

@@ -65,6 +65,8 @@ def own_features(sheet: Sheet) -> Array:
         *sheet.opening_traits[:, 3:].T,
         *sheet.closing_traits[:, 3:].T,
         sheet.font == sheet.body_font,
+        np.sqrt(sheet.math_font),
+        sheet.fixed_font * (sheet.font != sheet.body_font),
         sheet.color == sheet.body_color,
         np.log(np.minimum(np.diff(sheet.first_span), 12)),
         np.log(np.maximum(np.bincount(sheet.look, text.length) / text.length.sum(), 1e-3))[sheet.look],
@@ -99,11 +101,8 @@ def own_features(sheet: Sheet) -> Array:
 
 def _repetition(sheet: Sheet) -> list[Array]:
     """How often the same words, numbers aside, stand elsewhere in the document, and at the same height."""
-    text, pages = sheet.text, len(sheet.pages)
-    wording = text.signature(text.first_word, text.end_word) + (text.word_count == 0) * np.minimum(
-        text.length // 6, 3
-    ).astype(np.uint64)
-    _, firsts, same = np.unique(wording, return_index=True, return_inverse=True)
+    pages = len(sheet.pages)
+    same = sheet.wording
     anywhere = np.bincount(same)[same] - 1
     level = np.zeros(len(sheet))
     for offset in (0, 4):
@@ -116,7 +115,7 @@ def _repetition(sheet: Sheet) -> list[Array]:
         np.minimum(anywhere / others, 1.5),
         np.minimum(level / others, 1),
         level / np.maximum(anywhere, 1),
-        (anywhere > 0) & (firsts[same] == np.arange(len(sheet))),
+        (anywhere > 0) & sheet.first_of_wording,
     ]
 
 

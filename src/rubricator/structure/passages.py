@@ -18,7 +18,7 @@ HEADING, PARAGRAPH, LIST_ITEM, STRAY = (
 _RESUMABLE: frozenset[Role] = frozenset({"paragraph", "list_item", "reference", "abstract"})
 _INTERRUPTIONS: frozenset[Role] = frozenset({"footnote", "caption", "figure", "table", "page_footer"})
 _AREAS: frozenset[Role] = frozenset({"figure", "table", "signature", "form"})
-_DISAGREEMENT = 0.2
+_DISAGREEMENT, _UNLIKELY = 0.2, 0.05
 
 
 class Verdicts(NamedTuple):
@@ -52,9 +52,14 @@ def cut_passages(flow: Flow, verdicts: Verdicts) -> list[Passage]:
     roles = verdicts.roles.copy()
     roles[:, PARAGRAPH] += roles[:, LIST_ITEM]
     roles[:, LIST_ITEM] = 0
+    text = flow.sheet.text
+    roles[(text.word_count + text.digits)[flow.chosen] == 0, HEADING] = 0
     best = roles.argmax(axis=1)
     agreement = (roles * shifted(roles, -1)).sum(axis=1)
     starts = (verdicts.starts > 0.5) | (changes(best) & (agreement < _DISAGREEMENT))
+    # Stacked headings in different styles are separate, unless the first is only a number such as "ARTICLE I".
+    named = flow.leads.start < text.length[flow.chosen]
+    starts |= (best == HEADING) & shifted(named, -1) & changes(flow.look) & (verdicts.starts > _UNLIKELY)
     starts |= changes(flow.lines["askew"]) | changes(best == STRAY)
     listed = best == CLASSES.index("contents_entry")
     marked = np.array([marker is not None for marker in flow.markers])

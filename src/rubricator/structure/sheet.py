@@ -1,5 +1,6 @@
 """All the lines of a document in one table, with their styles and text statistics."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,9 @@ from rubricator.arrays import Array, commonest, group_ids, heaviest
 from rubricator.layout.lines import PageLines
 from rubricator.read.page import Style, frame_size
 from rubricator.structure.text import TextStatistics
+
+_MATH_FONT = re.compile(r"(?i)math|symbol|^(?:cm|lm|r?tx|px|mt)(?:mi|sy|ex)|^ms[ab]m|^eu[fsr]|mt-?extra").search
+_FIXED_FONT = re.compile(r"(?i)cour|mono(?!type)|consol|typewriter|^(?:cm|sf|ec)tt").search
 
 
 class Sheet:
@@ -36,6 +40,7 @@ class Sheet:
         self.first_span = self.spans["line"].searchsorted(np.arange(len(self.texts) + 1))
         self._place_keys = self.text.starts[self.places["line"]] + self.places["start"]
         self._summarise_styles()
+        self._find_repeats()
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -64,6 +69,9 @@ class Sheet:
         self.largest_size = np.maximum(np.maximum.reduceat(traits[:, 0], starts), 1)
         shares = np.add.reduceat(traits[:, 3:] * lengths[:, None], starts) / self.text.length[:, None]
         self.bold, self.italic, self.underline = shares.T
+        families = np.array([(bool(_MATH_FONT(name)), bool(_FIXED_FONT(name))) for name in fonts])
+        in_family = np.add.reduceat(families[traits[:, 1].astype(int)] * lengths[:, None], starts)
+        self.math_font, self.fixed_font = in_family.T / self.text.length
         self.opening_traits, self.closing_traits = traits[starts], traits[self.first_span[1:] - 1]
 
         self.capitals = self.text.upper > 4 * self.text.lower + 1
@@ -73,6 +81,14 @@ class Sheet:
         weights = self.text.lower * (self.lines["gaps"] == 0) + 0.1 * self.text.length
         self.body_size = max(commonest(self.size, weights, 0.25), 1.0)
         self.body_font, self.body_color = commonest(self.font, weights, 1), commonest(self.color, weights, 1)
+
+    def _find_repeats(self) -> None:
+        """Lines share a `wording` if they have the same words, whatever their numbers."""
+        text = self.text
+        wordless = (text.word_count == 0) * np.minimum(text.length // 6, 3)
+        signature = text.signature(text.first_word, text.end_word) + wordless.astype(np.uint64)
+        _, firsts, self.wording = np.unique(signature, return_index=True, return_inverse=True)
+        self.first_of_wording = firsts[self.wording] == np.arange(len(self))
 
     def place_at(self, lines: Array, offsets: Array) -> Array:
         """The word that holds the given character of each given line."""

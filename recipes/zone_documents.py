@@ -1,0 +1,51 @@
+"""Write the contracts whose zones are known as corrected JSON, ready for `rubricator train --task zones`."""
+
+import argparse
+from bisect import bisect_right
+from collections import Counter
+from pathlib import Path
+
+from msgspec.structs import replace
+from sources import model_labels, read_gold
+
+import rubricator
+from rubricator.document import Document
+from rubricator.pipeline import Options, parse_file
+
+
+def with_zones(document: Document, starts: list[tuple[int, float, str]]) -> Document:
+    """`starts` are (page, y, zone) in order. A block takes the zone of most of its lines."""
+    places = [(page, y) for page, y, _ in starts]
+
+    def zone_of(block):
+        found = (
+            bisect_right(places, (part.page, (part.box[1] + part.box[3]) / 2 + 2))
+            for part in block.lines or block.regions
+        )
+        return Counter(starts[max(place - 1, 0)][2] for place in found).most_common(1)[0][0]
+
+    return replace(document, blocks=tuple(replace(block, zone=zone_of(block)) for block in document.blocks))
+
+
+def zone_starts(data: Path) -> dict[Path, list]:
+    starts = {data / name: row["zones"] for name, row in model_labels("zones").items()}
+    for pdf in sorted((data / "contracts").glob("*.pdf")):
+        starts[pdf] = [(start["page"], start["y"], start["zone"]) for start in read_gold(pdf)["zones"]]
+    return starts
+
+
+def zone_documents(data: Path) -> dict[Path, Document]:
+    options = Options(contract=False)
+    return {path: with_zones(parse_file(path, options, jobs=1), starts) for path, starts in zone_starts(data).items()}
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("out", type=Path, help="gets one folder a data set")
+    arguments = parser.parse_args()
+    for path, document in zone_documents(arguments.data).items():
+        (arguments.out / path.parent.name).mkdir(parents=True, exist_ok=True)
+        (arguments.out / path.parent.name / f"{path.stem}.json").write_text(
+            rubricator.to_json(document), encoding="utf-8"
+        )

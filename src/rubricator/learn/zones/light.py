@@ -1,0 +1,106 @@
+"""Training the default zone classifier, and the model that tells contracts from other documents."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from torch.nn import functional
+
+from rubricator.arrays import Array
+from rubricator.document import ZONES, Block, Document
+from rubricator.learn.fit import Plan, Sample, fit
+from rubricator.learn.zones.settings import Settings
+from rubricator.structure.network import Network, Tensor
+from rubricator.structure.zones.assign import content_blocks
+from rubricator.structure.zones.contract import contract_inputs
+from rubricator.structure.zones.light import LightClassifier, zone_inputs
+
+ZONES_PLAN = Plan(
+    ["near 1", "near 2", "group 0", "near 4", "near 1"],
+    56,
+    len(ZONES),
+    steps=3000,
+    window=48,
+    windows_a_step=24,
+    least_votes=8,
+)
+CONTRACT_PLAN = Plan([], 24, 1, steps=1200, window=1, windows_a_step=64, least_votes=1)
+_BARE_SHARE, _CUT_SHARE = 0.3, 0.3
+_NEAR_A_BOUNDARY = 8
+
+
+def train(documents: Sequence[Document], settings: Settings) -> LightClassifier:
+    """Every content block of the documents has a zone."""
+    random = np.random.default_rng(settings.seed)
+    sequences = [content_blocks(document) for document in documents]
+    samples = [sample for blocks in sequences for sample in _samples(blocks, random)]
+    plan = replace(ZONES_PLAN, steps=max(int(ZONES_PLAN.steps * settings.effort), 1))
+    network = fit(samples, plan, _loss, settings.seed)
+    return LightClassifier(replace(network, weights=network.weights | {"transitions": _transitions(sequences)}))
+
+
+def _zone_numbers(blocks: Sequence[Block]) -> Array:
+    return np.array([ZONES.index(block.zone or "body") for block in blocks])
+
+
+def _samples(blocks: list[Block], random: np.random.Generator) -> Iterator[Sample]:
+    yield _sample(blocks, 1, votes=1)
+    yield _sample(_as_segments(blocks), _BARE_SHARE)
+    # Any zone but the body may be missing from a contract.
+    dropped = {zone for zone in ZONES if zone != "body" and random.random() < 0.35}
+    if kept := [block for block in blocks if block.zone not in dropped]:
+        yield _sample(kept, _CUT_SHARE)
+
+
+def _as_segments(blocks: list[Block]) -> list[Block]:
+    """The text alone, cut at paragraphs, as `classify_segments` is given it."""
+    segments: list[Block] = []
+    for position, block in enumerate(blocks):
+        opening = f"{segments.pop().text} " if position and blocks[position - 1].run_in else ""
+        segments.append(Block(block.id, "paragraph", opening + block.text, zone=block.zone))
+    return segments
+
+
+def _sample(blocks: list[Block], share: float, votes: float = 0) -> Sample:
+    zones = _zone_numbers(blocks)
+    boundary = np.append(True, zones[1:] != zones[:-1])
+    near = np.convolve(boundary, np.ones(2 * _NEAR_A_BOUNDARY + 1))[_NEAR_A_BOUNDARY:-_NEAR_A_BOUNDARY] > 0
+    return Sample(
+        zone_inputs(blocks),
+        np.column_stack([zones, np.ones(len(zones))]).astype(np.float32),
+        share,
+        votes,
+        np.where(near, 1.0, 0.15),
+    )
+
+
+def _loss(scores: Tensor, labels: Tensor) -> Tensor:
+    return functional.cross_entropy(scores, labels[:, 0].long(), reduction="none")
+
+
+def _transitions(sequences: Sequence[list[Block]]) -> Array:
+    """The network already knows where zones change, so these only say which changes happen. Staying is free."""
+    counts = np.full((len(ZONES) + 1, len(ZONES)), 0.02)
+    for blocks in sequences:
+        zones = _zone_numbers(blocks)
+        np.add.at(counts, (np.append(len(ZONES), zones[:-1]), zones), 1)
+    np.fill_diagonal(counts, 0)
+    scores: Array = np.log(np.maximum(counts / counts.sum(axis=1, keepdims=True), 1e-9)) - 1
+    np.fill_diagonal(scores, 0)
+    return scores.astype(np.float32)
+
+
+def train_contract_detector(
+    documents: Sequence[Document], are_contracts: Sequence[bool], shares: Sequence[float]
+) -> Network:
+    samples = [
+        Sample(contract_inputs(content_blocks(document)), np.array([[truth, 1]], np.float32), share, 0)
+        for document, truth, share in zip(documents, are_contracts, shares, strict=True)
+    ]
+    return fit(
+        samples,
+        CONTRACT_PLAN,
+        lambda scores, labels: functional.binary_cross_entropy_with_logits(
+            scores[:, 0], labels[:, 0], reduction="none"
+        ),
+    )

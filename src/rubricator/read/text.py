@@ -1,0 +1,72 @@
+"""Plain text, set as a typewriter would set it, so that the later stages need not know the difference."""
+
+import re
+import textwrap
+import unicodedata
+
+import numpy as np
+
+from rubricator.document import Page
+from rubricator.errors import InvalidFileError
+from rubricator.read.page import ASCENT, DESCENT, WORD, PageWords, Style
+
+# Left to choose among all code pages, a detector reads the few accents of an English text as Baltic or Turkish.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251", "mac_roman"]
+_STYLE = Style("Courier", 10.0)
+_ADVANCE, _LEADING, _MARGIN = 6.0, 12.0, 66.0
+_COLUMNS, _ROWS = 80, 55
+# A line longer than any typed page is a paragraph that was never wrapped.
+_LONGEST_TYPED = 135
+_PAGE_MARK = re.compile(r"\f|^[ \t]*<PAGE>", re.MULTILINE | re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
+_ODD_SPACE = re.compile(r"[^\S\n\f\t ]")
+_UNPRINTED = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_BLANK_LINES = re.compile(r"\n{4,}")
+
+
+def is_text_file(name: str, data: bytes) -> bool:
+    return name.lower().endswith(".txt") and not data.startswith(b"%PDF")
+
+
+def decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if match is None:
+        raise InvalidFileError(name, "not text in a common encoding; save it as UTF-8")
+    return str(match)
+
+
+def read_text(text: str, name: str) -> list[PageWords]:
+    """A form feed or a line that starts with <PAGE> begins a page. A page is as long as its text."""
+    text = _UNPRINTED.sub("", _ODD_SPACE.sub(" ", _LINE_END.sub("\n", unicodedata.normalize("NFC", text))))
+    pages = [page for page in _PAGE_MARK.split(text) if page.strip()]
+    if not pages:
+        raise InvalidFileError(name, "the file is empty")
+    return [_set_page(_typed_lines(page), number) for number, page in enumerate(pages, 1)]
+
+
+def _typed_lines(page: str) -> list[str]:
+    lines = [line.expandtabs().rstrip() for line in page.split("\n")]
+    unwrapped = sum(len(line) for line in lines if len(line) > _LONGEST_TYPED) > 0.3 * sum(map(len, lines))
+    if unwrapped:
+        wrapper = textwrap.TextWrapper(_COLUMNS, break_long_words=False, break_on_hyphens=False)
+        lines = [part for line in lines if line for part in (*wrapper.wrap(line), "")]
+    return _BLANK_LINES.sub("\n\n\n", "\n".join(lines).strip("\n")).split("\n")
+
+
+def _set_page(lines: list[str], number: int) -> PageWords:
+    codes = np.frombuffer(("\n".join(lines) + "\n").encode("utf-32-le"), "<u4")
+    starts, ends = np.flatnonzero(np.diff(codes > ord(" "), prepend=False)).reshape(-1, 2).T
+    line_ends = np.flatnonzero(codes == ord("\n"))
+    row = line_ends.searchsorted(starts)
+    line_start = np.append(0, line_ends + 1)[row]
+
+    words = np.zeros(len(starts), WORD)
+    words["start"], words["end"], words["size"], words["spaced"] = starts, ends, _STYLE.size, True
+    words["baseline"] = baseline = _MARGIN + _LEADING * (row + 1)
+    left, right = (_MARGIN + _ADVANCE * (edge - line_start) for edge in (starts, ends))
+    words["box"] = np.column_stack([left, baseline - ASCENT * _STYLE.size, right, baseline + DESCENT * _STYLE.size])
+    width = max(_MARGIN + _ADVANCE * _COLUMNS, float(right.max())) + _MARGIN
+    page = Page(number, width, 2 * _MARGIN + _LEADING * max(len(lines), _ROWS))
+    return PageWords(page, codes=codes, words=words, styles=[_STYLE])

@@ -1,0 +1,1 @@
+"""Whether a document is a contract, and the zone of each of its blocks."""
