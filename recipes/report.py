@@ -15,10 +15,6 @@ from rubricator.structure.flow import Flow
 MEASURED = ("contracts", "outlines", "unlabelled/prospectuses", "clauses", "articles", "pages")
 
 
-def is_measured(pdf: Path) -> bool:
-    return pdf.parent.name != "contracts" or "headings" in read_gold(pdf)
-
-
 def score(title: str, gold: Path, parsed: Path, data: Path) -> None:
     print(title, end=" ", flush=True)
     subprocess.run([sys.executable, data.parent / "bench/score.py", gold, parsed], check=True)
@@ -32,8 +28,8 @@ def write_gold(folder: Path, golds: dict[str, dict]) -> Path:
 
 
 def contract_gold(data: Path) -> dict[str, dict]:
-    pdfs = filter(is_measured, sorted((data / "contracts").glob("*.pdf")))
-    return {pdf.stem: read_gold(pdf) | {"zone_lines": []} for pdf in pdfs}
+    golds = {pdf.stem: read_gold(pdf) for pdf in sorted((data / "contracts").glob("*.pdf"))}
+    return {stem: gold | {"zone_lines": []} for stem, gold in golds.items() if "headings" in gold}
 
 
 def report(examples: dict[Path, Example], data: Path, out: Path) -> None:

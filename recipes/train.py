@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import torch
-from report import MEASURED, is_measured, report
+from report import MEASURED, report
 from sources import letters, model_labels, targets_for
 
 from rubricator.batch.pages import pdf_pages, text_pages
@@ -70,7 +70,7 @@ def generated_example(seed: int) -> Example:
 
 def assign_folds(examples: dict[Path, Example], data: Path, folds: int) -> dict[Path, int]:
     """A fold for each measured document, and the same one for any near copy of it in any set."""
-    measured = [pdf for name in MEASURED for pdf in examples if pdf.parent == data / name and is_measured(pdf)]
+    measured = [pdf for name in MEASURED for pdf in examples if pdf.parent == data / name]
     lines = {
         pdf: {key for text in example.sheet.texts if len(key := letters(text)) > 40}
         for pdf, example in examples.items()

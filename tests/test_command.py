@@ -32,7 +32,9 @@ def test_outline_of_a_pdf_and_of_its_json(run, tmp_path):
     run("parse", EXAMPLE, "--to", "json", "--out", tmp_path)
     code, out, _ = run("outline", EXAMPLE)
     assert code == 0
-    assert out.startswith("1  ARTICLE I INTERPRETATION\n1    1.1 Definitions.\n")
+    assert out.startswith(
+        "1  [cover]\n1  [introduction]\n1  [body]\n1  ARTICLE I INTERPRETATION\n1    1.1 Definitions.\n"
+    )
     assert "3  EXHIBIT A FEE SCHEDULE\n" in out
     assert run("outline", tmp_path / "services-agreement.json") == (0, out, "")
 
@@ -89,12 +91,19 @@ def test_a_file_with_no_text_says_so(run, tmp_path):
 
 def test_a_folder_goes_on_past_a_bad_file(run, tmp_path):
     (tmp_path / "in" / "sub").mkdir(parents=True)
-    for name, content in {"a.pdf": PDF, "bad.pdf": b"", "sub/a.PDF": PDF, "v1.2.pdf": PDF, "notes.txt": b""}.items():
+    for name, content in {
+        "a.pdf": PDF,
+        "bad.pdf": b"",
+        "sub/a.PDF": PDF,
+        "v1.2.pdf": PDF,
+        "a.txt": b"Some words.",
+        "notes.doc": b"",
+    }.items():
         (tmp_path / "in" / name).write_bytes(content)
     code, _, error = run("parse", tmp_path / "in", "--out", tmp_path / "out")
     assert (code, error.count("\n")) == (4, 1)
     written = sorted(path.relative_to(tmp_path / "out").as_posix() for path in (tmp_path / "out").rglob("*.*"))
-    assert written == ["a.md", "sub/a.md", "v1.2.md"]
+    assert written == ["a.md", "a.txt.md", "sub/a.md", "v1.2.md"]
 
 
 def test_two_inputs_never_share_an_output(run, tmp_path):

@@ -66,6 +66,14 @@ def test_a_paragraph_runs_over_a_page_break_and_its_furniture():
     assert "Second Edition" in rubricator.to_markdown(document, keep_furniture=True)
 
 
+def test_form_letters_are_not_taken_for_furniture():
+    sheet = Sheet()
+    for _ in range(4):
+        sheet.lines(72, sheet.lines(72, sheet.lines(72, 90)))
+        sheet.next_page()
+    assert rubricator.to_markdown(rubricator.parse(sheet.pdf())).count(" ".join(PROSE)) == 12
+
+
 def test_a_picture_is_a_figure_in_its_place():
     sheet = Sheet()
     sheet.lines(72, 100)

@@ -14,6 +14,13 @@ class RubricatorError(Exception):
     def __str__(self) -> str:
         return f"{self.name}: {self.cause}"
 
+    @staticmethod
+    def wrapping(error: Exception, name: str) -> "RubricatorError":
+        """The error itself if it is one of ours. Any other is our fault, and still gets one line."""
+        if isinstance(error, RubricatorError):
+            return error
+        return RubricatorError(name, f"unexpected failure, {type(error).__name__}: {error}")
+
 
 class FileAccessError(RubricatorError):
     """The file is missing, or cannot be read or written."""

@@ -63,10 +63,9 @@ class Conversion:
         try:
             content, outcome = self.run(source, jobs, progress)
             write_file(target, content)
-        except RubricatorError as error:
-            return Outcome(str(error), error.exit_code)
         except Exception as error:
-            return Outcome(f"{source}: unexpected failure ({error!r}); please report it", RubricatorError.exit_code)
+            failure = RubricatorError.wrapping(error, str(source))
+            return Outcome(str(failure), failure.exit_code)
         return outcome
 
 

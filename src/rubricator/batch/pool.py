@@ -7,6 +7,7 @@ too late to be of use cost the caller no time.
 import atexit
 import os
 import queue
+import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _IDLE_SECONDS = 20
+_IGNORE_CTRL_C = (signal.SIGINT, signal.SIG_IGN)
 
 _lock = threading.Lock()
 _executors: dict[tuple[int, int], Any] = {}
@@ -98,7 +100,9 @@ def _executor(size: int) -> Any:
         try:
             _executors[key].submit(int)
         except (KeyError, RuntimeError):
-            _executors[key] = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, env=ONE_THREAD)
+            _executors[key] = ProcessPoolExecutor(
+                size, timeout=_IDLE_SECONDS, env=ONE_THREAD, initializer=signal.signal, initargs=_IGNORE_CTRL_C
+            )
         return _executors[key]
 
 

@@ -22,12 +22,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         gc.freeze()
         exit_code: int = getattr(commands, options.command)(options)
-    except RubricatorError as error:
-        tell(str(error))
-        return error.exit_code
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except Exception as error:
+        given = vars(options).get("inputs") or [vars(options).get("file", options.command)]
+        failure = RubricatorError.wrapping(error, ", ".join(map(str, given)))
+        tell(str(failure))
+        return failure.exit_code
     return exit_code

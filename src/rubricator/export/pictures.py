@@ -42,7 +42,7 @@ def draw_pages(document: Document, pdf: PdfDocument) -> Iterator[tuple[int, byte
             left, top, right, bottom = (value * scale for value in box)
             pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), fill=(*color, 22), outline=color)
             level = f" {document.level(block)}" if block.role == "heading" else ""
-            pen.text((left, top), f"{block.id} {block.role}{level}", fill=color, font=font, anchor="ld")
+            pen.text((right, top), f"{block.id} {block.role}{level}", fill=color, font=font, anchor="rd")
         encoded = io.BytesIO()
         picture.save(encoded, "PNG", compress_level=2)
         yield page.number, encoded.getvalue()

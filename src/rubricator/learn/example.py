@@ -17,7 +17,7 @@ from rubricator.read.page import Style
 from rubricator.structure.network import Inputs
 from rubricator.structure.sheet import Sheet
 
-_LONE_PAGES, _LONE_PAGE_SHARE, _RESTYLED_SHARE = 3, 0.15, 0.4
+_LONE_PAGES, _REPEATED_SHARE, _PAGES_SHARE, _RESTYLED_SHARE = 3, 0.3, 0.15, 0.4
 _EMPHASES = ("bold", "italic", "underline")
 
 
@@ -52,8 +52,7 @@ class Example:
         yield self
         if self.votes >= 1:
             yield self._restyled(random)
-        if len(self.pages) > 1:
-            yield from self._lone_pages(random)
+        yield from self._page_variants(random)
 
     def _restyled(self, random: np.random.Generator) -> "Example":
         """The same document with bold, italic and underline exchanged, as another writer might have set it."""
@@ -70,14 +69,23 @@ class Example:
         pages = [replace(page, styles=[exchange(style) for style in page.styles]) for page in self.pages]
         return Example(pages, self.targets, self.share * _RESTYLED_SHARE, 0)
 
-    def _lone_pages(self, random: np.random.Generator) -> Iterator["Example"]:
-        """Pages by themselves, where nothing can be told from repetition."""
-        bounds = np.cumsum([0, *(len(page.texts) for page in self.pages)])
-        labelled = np.unique(self.sheet.page_index[self.targets.furniture != UNKNOWN])
-        for index in random.permutation(labelled)[: _LONE_PAGES if self.votes >= 1 else 1].tolist():
+    def _page_variants(self, random: np.random.Generator) -> Iterator["Example"]:
+        """Pages by themselves, where nothing can be told from repetition, and pages on which everything repeats."""
+        labelled = random.permutation(np.unique(self.sheet.page_index[self.targets.furniture != UNKNOWN])).tolist()
+        if len(self.pages) > 1:
+            for index in labelled[: _LONE_PAGES if self.votes >= 1 else 1]:
+                yield self._of_pages([index])
+        if labelled and random.random() < _REPEATED_SHARE:
+            yield self._of_pages(sorted(labelled[: random.integers(1, 3)]) * int(random.integers(2, 6)))
+
+    def _of_pages(self, indexes: list[int]) -> "Example":
+        pages = []
+        for number, index in enumerate(indexes, 1):
             page = self.pages[index]
-            alone = replace(page, page=msgspec.structs.replace(page.page, number=1), lines=page.lines.copy())
-            alone.lines["page"] = 1
-            targets = self.targets.part(bounds[index], bounds[index + 1])
-            targets.depth[:] = targets.level[:] = UNKNOWN
-            yield Example([alone], targets, self.share * _LONE_PAGE_SHARE, 0)
+            pages.append(replace(page, page=msgspec.structs.replace(page.page, number=number), lines=page.lines.copy()))
+            pages[-1].lines["page"] = number
+        targets = self.targets.part(
+            np.concatenate([np.flatnonzero(self.sheet.page_index == index) for index in indexes])
+        )
+        targets.depth[:] = targets.level[:] = UNKNOWN
+        return Example(pages, targets, self.share * _PAGES_SHARE, 0)

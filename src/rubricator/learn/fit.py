@@ -14,6 +14,7 @@ from rubricator.arrays import Array
 from rubricator.structure.network import Inputs, Network, Operations, Tensor, forward, word_ids
 
 _EMBEDDING, _SUMMARY = 10, 32
+_FOREIGN_SHARE = 0.12
 _FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
@@ -41,8 +42,8 @@ class Plan:
     windows_a_step: int
     least_votes: float
     rate: float = 3e-3
-    decay: float = 0.3
-    dropout: float = 0.2
+    decay: float = 0.2
+    dropout: float = 0.15
     word_dropout: float = 0.3
 
 
@@ -98,9 +99,9 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
             centre = int(focus[number].searchsorted(random.random() * focus[number][-1], "right"))
             start = max(min(centre - plan.window // 2, len(labels) - plan.window), 0)
             rows = slice(start, start + plan.window)
-            parts.append(
-                (inputs.numbers[rows], ids[number][rows], inputs.groups[rows] * len(drawn) + place, labels[rows])
-            )
+            # Now and then no word is known, as in a language that the models have not met.
+            known = ids[number][rows].clip(max=1 if random.random() < _FOREIGN_SHARE else None)
+            parts.append((inputs.numbers[rows], known, inputs.groups[rows] * len(drawn) + place, labels[rows]))
         numbers, words, groups, labels_drawn = (
             torch.from_numpy(np.concatenate(column)) for column in zip(*parts, strict=True)
         )

@@ -44,10 +44,10 @@ class Targets:
         self.allowed = np.ones((self.count, len(ROLES)), bool)
         self.start, self.run_in, self.depth, self.level = np.full((4, self.count), UNKNOWN)
 
-    def part(self, start: int, stop: int) -> "Targets":
-        part = Targets(stop - start)
+    def part(self, lines: Array) -> "Targets":
+        part = Targets(len(lines))
         for name in ("allowed", "start", "run_in", "depth", "level"):
-            setattr(part, name, getattr(self, name)[start:stop].copy())
+            setattr(part, name, getattr(self, name)[lines])
         return part
 
     @property

@@ -10,18 +10,18 @@ from rubricator.layout.lines import PageLines
 from rubricator.read.page import Bookmark
 from rubricator.structure.blocks import BlockWriter, Draft
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import furniture_chances, furniture_role, is_prominent
+from rubricator.structure.furniture import furniture_chances, furniture_role
 from rubricator.structure.hints import favour_headings, hinted_levels, trusted_levels
 from rubricator.structure.line_features import own_features, own_words
 from rubricator.structure.network import Models
 from rubricator.structure.nodes import NODE_ROLES, Nodes
-from rubricator.structure.passages import STRAY, Passage, Verdicts, cut_passages
+from rubricator.structure.passages import CLASSES, STRAY, Passage, Verdicts, cut_passages
 from rubricator.structure.pictures import place_pictures
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.tree import decode, place_passages
 
 # Content taken for furniture is missing from Markdown, which is worse than a header left in.
-_FURNITURE, _PROMINENCE = 0.6, 6.0
+_FURNITURE = 0.6
 
 
 def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: Models) -> list[Block]:
@@ -39,7 +39,6 @@ def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: M
         flow = Flow(sheet, np.flatnonzero(furniture <= _FURNITURE))
         hints = hinted_levels(flow, bookmarks)
         scores = models.lines(flow.inputs(own, words))
-        scores[is_prominent(sheet)[flow.chosen], STRAY] -= _PROMINENCE
         favour_headings(scores, hints)
         passages = cut_passages(flow, Verdicts.from_scores(scores))
         drafts += _draft(flow, passages, _parents(flow, passages, hints, models))
@@ -60,7 +59,7 @@ def _draft(flow: Flow, passages: list[Passage], parents: list[int]) -> list[Draf
     chosen, drafts, opened = flow.chosen.tolist(), list[Draft](), []
     for passage, parent in zip(passages, parents, strict=True):
         first, lines = passage.lines[0], [chosen[position] for position in passage.lines]
-        role = furniture_role(flow.sheet, lines[0]) if passage.role in FURNITURE else passage.role
+        role = furniture_role(flow.sheet, lines[0]) if passage.role == CLASSES[STRAY] else passage.role
         draft = Draft(role, lines, passage.confidence, drafts[parent] if parent >= 0 else None)
         if (passage.is_heading or role == "list_item") and (marker := flow.markers[first]):
             draft.number = marker.number

@@ -26,10 +26,10 @@ def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) 
     sentence = (~_wraps_from_above(sheet)).cumsum()
     lowest = np.ones(sentence[-1] + 1)
     np.minimum.at(lowest, sentence, chances)
-    return lowest.take(sentence) * ~is_prominent(sheet)
+    return lowest.take(sentence) * ~_is_prominent(sheet)
 
 
-def is_prominent(sheet: Sheet) -> Array:
+def _is_prominent(sheet: Sheet) -> Array:
     """Large words near the top, seen for the first time. Even if later pages repeat them, here they name a part."""
     placed = group_ids(sheet.wording, np.rint(sheet.size))
     first = np.unique(placed, return_index=True)[1][placed] == np.arange(len(sheet))

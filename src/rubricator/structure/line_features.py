@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricator.arrays import Array, group_ids
+from rubricator.arrays import Array, group_ids, group_mean
 from rubricator.layout.figures import RULE_REACH
 from rubricator.structure.network import as_matrix
 from rubricator.structure.sheet import Sheet
@@ -115,6 +115,8 @@ def _repetition(sheet: Sheet) -> list[Array]:
         np.minimum(anywhere / others, 1.5),
         np.minimum(level / others, 1),
         level / np.maximum(anywhere, 1),
+        # Where whole pages recur, as in a run of form letters, recurring is no sign of furniture.
+        group_mean(level > 0, sheet.page_index),
         (anywhere > 0) & sheet.first_of_wording,
     ]
 

@@ -8,7 +8,7 @@ from rubricator.document.citation import ATTACHMENT_WORDS, roman_value
 
 ARABIC, LOWER_LETTER, UPPER_LETTER, LOWER_ROMAN, UPPER_ROMAN, BULLET = range(6)
 BARE, DOTTED, CLOSED, ENCLOSED, BRACKETED = range(5)
-NO_WORD, PART_WORD, CHAPTER_WORD, ARTICLE_WORD, SECTION_WORD, ATTACHMENT_WORD = range(6)
+NO_WORD, PART_WORD, CHAPTER_WORD, ARTICLE_WORD, SECTION_WORD, ATTACHMENT_WORD, OTHER_WORD = range(7)
 
 _WORDS = {
     **dict.fromkeys(
@@ -52,6 +52,11 @@ _WORDED = re.compile(
     r"(?P<word>§§?|[^\W\d_a-z][^\W\d_]{2,13})\.? ?(?:(?i:no|nr|n[°º])\.? ?)?(?<![^\W\d])[\"“']?"
     rf"(?P<value>{_DIGITS}(?:[a-zA-Z]\b)?|{_LETTERS}|(?i:{'|'.join(_SPELLED)}))\b[\"”'°ºª]?(?:\.(?!\d))?"
 )
+# No list holds every language's word for "chapter", nor "Proposal 2" and "Step 3". The sequence will tell.
+_OTHER_WORDED = re.compile(
+    r"(?!(?i:fig|tab|abb|chart|page|seite|p[áa]g|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))"
+    r"[^\W\d_]{4,14} (?:\d{1,2}|[IVX]{1,5})(?:\.?$|[.:] | [-–—] | [^\W\d_a-zß-ÿ])"
+).match
 _PLAIN = re.compile(
     rf"(?P<open>[(\[] ?)?(?P<value>{_DIGITS}(?:[a-zA-Z](?=[.) ]))?|{_LETTERS})"
     r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)|(?<=\d)(?= |$|[A-Z][a-z])|(?<=^[A-Z])(?=$| [A-Z–-]))"
@@ -79,7 +84,7 @@ class Marker(NamedTuple):
 def read_marker(text: str) -> Marker | None:
     if match := _PLAIN.match(text):
         return _plain_marker(match[0], match["open"], match["value"], match["close"], _text_start(text, match))
-    if (match := _WORDED.match(text)) and match["word"].lower() in _WORDS:
+    if (match := _WORDED.match(text)) and (match["word"].lower() in _WORDS or _OTHER_WORDED(text)):
         return _worded_marker(match[0], match["word"].lower(), match["value"], _text_start(text, match))
     if match := _BULLET.match(text):
         return Marker(None, _text_start(text, match), NO_WORD, (Reading((match[0], BULLET, BARE, 1), ()),))
@@ -107,7 +112,7 @@ def _plain_marker(printed: str, opening: str | None, value: str, closing: str, e
 @lru_cache(maxsize=4096)
 def _worded_marker(printed: str, word: str, value: str, end: int) -> Marker | None:
     readings = _readings(word, value, BARE)
-    return Marker(printed.rstrip("."), end, _WORDS[word], readings) if readings else None
+    return Marker(printed.rstrip("."), end, _WORDS.get(word, OTHER_WORD), readings) if readings else None
 
 
 def _readings(word: str, value: str, punctuation: int) -> tuple[Reading, ...]:

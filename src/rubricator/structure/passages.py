@@ -1,5 +1,6 @@
 """Lines to passages: blocks before they have their text and their place in the tree."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,9 +17,13 @@ HEADING, PARAGRAPH, LIST_ITEM, STRAY = (
     CLASSES.index(role) for role in ("heading", "paragraph", "list_item", "page_footer")
 )
 _RESUMABLE: frozenset[Role] = frozenset({"paragraph", "list_item", "reference", "abstract"})
-_INTERRUPTIONS: frozenset[Role] = frozenset({"footnote", "caption", "figure", "table", "page_footer"})
+_INTERRUPTIONS: frozenset[Role] = frozenset({"footnote", "caption", "figure", "table", *FURNITURE})
 _AREAS: frozenset[Role] = frozenset({"figure", "table", "signature", "form"})
-_DISAGREEMENT, _UNLIKELY = 0.2, 0.05
+# A heading repeated like this at the top of a page opens no new section.
+_CONTINUED = re.compile(
+    r"(?i)[(–—-] ?(?:continued|cont['’]?d|cont|suite|fortsetzung|continuación|continuação|segue|vervolg)\.?\)?$"
+).search
+_DISAGREEMENT, _UNLIKELY = 0.2, 0.15
 
 
 class Verdicts(NamedTuple):
@@ -97,6 +102,8 @@ def cut_passages(flow: Flow, verdicts: Verdicts) -> list[Passage]:
             continue
         if opening > 0.5 and number == PARAGRAPH:
             _open_with_heading(passage, opening, flow)
+        elif role == "heading" and _CONTINUED(flow.sheet.texts[flow.chosen[end - 1]]):
+            passage.role = "page_header" if flow.new_page[max(first - 2, 0) : first + 1].any() else role
         passages.append(passage)
     return passages
 

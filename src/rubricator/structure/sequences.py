@@ -99,7 +99,7 @@ class Sequences:
         return [
             *(self.system == np.arange(6)[:, None]),
             *(self.punctuation == np.arange(5)[:, None]),
-            *(self.word_kind == np.arange(1, 6)[:, None]),
+            *(self.word_kind == np.arange(1, 7)[:, None]),
             *(self.parts > np.arange(1, 4)[:, None]),
             self.value == 1,
             self.value > 60,

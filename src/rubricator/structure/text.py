@@ -53,6 +53,7 @@ _BY_CATEGORY = {
     "Sm": MATH,
     "Sc": MONEY,
 }
+_LAST_CASED, _CASED_EXTENSIONS = 0x58F, (0x1E, 0x1F)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _POSITION_WEIGHTS = np.cumprod(np.full(32, 1_000_003, np.uint64))
 
@@ -80,6 +81,12 @@ class TextStatistics:
         self.counts = np.bincount(cells, minlength=len(texts) * KINDS).reshape(-1, KINDS).astype(np.float32)
         self.lower, self.upper, self.digits = self.counts[:, :3].T
         self.first_kind, self.last_kind = kinds[self.starts], kinds[self.starts + self.length - 1]
+
+        # A script with no capitals cannot show that a line starts mid-sentence.
+        opening = codes[self.starts]
+        self.first_kind[
+            (self.first_kind == LOWER) & (opening > _LAST_CASED) & ~np.isin(opening >> 8, _CASED_EXTENSIONS)
+        ] = OTHER
 
         is_letter = kinds <= UPPER
         self.word_starts, word_ends = np.flatnonzero(np.diff(is_letter, prepend=False)).reshape(-1, 2).T.copy()

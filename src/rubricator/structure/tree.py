@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricator.arrays import Array
+from rubricator.document import FURNITURE
 from rubricator.structure.network import Network, softmax
 from rubricator.structure.nodes import Nodes
 from rubricator.structure.numbering import ATTACHMENT_WORD
@@ -15,7 +16,7 @@ INSIDE, SIBLING, OUTSIDE = range(3)
 _DEEPEST = 12
 _BATCH, _RECENT_KINDS = 64, 7
 _HINT_WEIGHT = 2.0
-_STANDS_ALONE = frozenset({"title", "author", "affiliation", "page_footer"})
+_STANDS_ALONE = frozenset({"title", "author", "affiliation", *FURNITURE})
 
 
 def decode(nodes: Nodes, network: Network, levels: Array | None = None) -> list[int]:

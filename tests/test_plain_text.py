@@ -1,0 +1,75 @@
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pdfs import all_text, tree
+from soundness import assert_sound, characters
+
+import rubricator
+
+PARAGRAPHS = [
+    "SUPPLY AGREEMENT",
+    "This Agreement is made on 4 May 2027 between Société Exemple SA (the “Seller”) and Sample Cafés Ltd "
+    "(the “Buyer”), who agree as follows:",
+    "1. Delivery. The Seller shall deliver the coffee to the Buyer’s warehouse on the first Monday of each month, "
+    "and shall bear the risk of its loss until then.",
+    "2. Price. The Buyer shall pay £12 a kilo, less each of the following:",
+    "(a) the price of any coffee that arrives damp, mouldy or otherwise unfit for roasting, as an independent "
+    "inspector finds it; and",
+    "(b) any duty that the Buyer has paid for the Seller.",
+    "3. Term. This Agreement ends after two years, unless the parties extend it in writing before that day.",
+    "IN WITNESS WHEREOF, the parties have signed this Agreement.",
+]
+WRAPPED = "\n\n".join(textwrap.fill(paragraph, 72) for paragraph in PARAGRAPHS) + "\n"
+
+
+def test_a_hard_wrapped_contract():
+    document = rubricator.parse_text(WRAPPED)
+    assert [heading.text for heading in document.headings] == ["1. Delivery.", "2. Price.", "3. Term."]
+    clause = next(block for block in document.blocks if block.number == "(a)")
+    assert (clause.text, clause.zone, document.citation(clause)) == (PARAGRAPHS[4], "body", "2(a)")
+    assert document.blocks[-1].zone == "signatures"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman"])
+def test_common_encodings_and_line_ends(tmp_path, encoding, newline):
+    (tmp_path / "saved.TXT").write_text(WRAPPED, encoding=encoding, newline=newline)
+    assert rubricator.parse(tmp_path / "saved.TXT").blocks == rubricator.parse_text(WRAPPED).blocks
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_a_paragraph_to_a_line(between):
+    assert tree(rubricator.parse_text(between.join(PARAGRAPHS))) == tree(rubricator.parse_text(WRAPPED))
+
+
+@pytest.mark.parametrize("mark", ["\f", "<PAGE>\n"])
+def test_a_page_mark_inside_a_paragraph(mark):
+    broken = WRAPPED.replace("\nthe first Monday", f"\n\n{'-1-':^72}\n{mark}\nthe first Monday")
+    assert broken != WRAPPED
+    document = rubricator.parse_text(broken)
+    assert len(document.pages) == 2
+    assert rubricator.to_markdown(document) == rubricator.to_markdown(rubricator.parse_text(WRAPPED))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b" \n", "empty"), (bytes(range(256)) * 9, "not text")], ids=["blank", "binary"]
+)
+def test_a_file_that_holds_no_text(tmp_path, content, cause):
+    (tmp_path / "bad.txt").write_bytes(content)
+    with pytest.raises(rubricator.InvalidFileError, match=cause):
+        rubricator.parse(tmp_path / "bad.txt")
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from([*PARAGRAPHS, "\n", "\n\n", "\t", " " * 9, "\f", "7", "-", "(i)", "条", "😀"]), max_size=14
+    )
+)
+def test_any_text_loses_nothing(parts):
+    text = "".join(parts) + "x"
+    document = rubricator.parse_text(text)
+    assert characters(all_text(document)) == characters(text)
+    assert_sound(document)

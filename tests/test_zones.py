@@ -1,0 +1,69 @@
+from itertools import groupby
+
+import pytest
+from pdfs import EXAMPLE
+
+import rubricator
+from rubricator.cli import main
+from rubricator.document import FURNITURE
+from rubricator.learn.generate import generate
+
+SEGMENTS = [
+    ("cover", "EQUIPMENT LEASE AGREEMENT"),
+    (
+        "introduction",
+        'This Lease Agreement is made on 4 May 2027 between Example Cranes, a Delaware corporation (the "Lessor"), '
+        'and Sample Builders LLC (the "Lessee").',
+    ),
+    ("recitals", "WHEREAS, the Lessor owns a tower crane; and"),
+    ("recitals", "WHEREAS, the Lessee wishes to hire that crane for its works;"),
+    ("body", "NOW, THEREFORE, the parties agree as follows:"),
+    *(("body", f"{number}. The Lessee shall keep the crane in good repair and insure it.") for number in range(1, 61)),
+    ("signatures", "IN WITNESS WHEREOF, the parties have executed this Agreement."),
+    ("signatures", "By: ____________ Name: ____________ Title: ____________"),
+    ("attachments", "EXHIBIT A"),
+    ("attachments", "The crane is yellow and has a jib of forty metres."),
+]
+
+
+def zones_in_order(document):
+    return [zone for zone, _ in groupby(block.zone for block in document.blocks)]
+
+
+def test_every_block_of_a_contract_has_its_zone(contract):
+    assert zones_in_order(contract) == ["cover", "introduction", "body", "signatures", "attachments"]
+    assert {block.zone for block in contract.blocks if block.page == 3 and block.role in FURNITURE} == {"attachments"}
+
+
+@pytest.mark.parametrize("kind", ["article", "report"])
+def test_other_documents_have_none_unless_forced(kind):
+    pdf, _ = generate(4_000_000, kind)
+    assert zones_in_order(rubricator.parse(pdf)) == [None]
+    assert None not in zones_in_order(rubricator.parse(pdf, contract=True))
+
+
+def test_a_contract_can_be_denied():
+    assert zones_in_order(rubricator.parse(EXAMPLE, contract=False)) == [None]
+
+
+def test_segments_are_classified_directly():
+    assert rubricator.classify_segments(text for _, text in SEGMENTS) == [zone for zone, _ in SEGMENTS]
+    assert rubricator.classify_segments([]) == []
+    assert len(rubricator.classify_segments(["", " \n"])) == 2
+
+
+def test_part_of_a_contract_is_a_whole_document(contract, tmp_path):
+    part = contract.in_zones("signatures", "attachments")
+    assert zones_in_order(part) == ["signatures", "attachments"]
+    (tmp_path / "part.json").write_text(rubricator.to_json(part), encoding="utf-8")
+    assert rubricator.load(tmp_path / "part.json") == part
+    with pytest.raises(ValueError, match="annex"):
+        contract.in_zones("annex")
+
+
+def test_the_command_limits_its_output_to_zones(capfd):
+    assert main(["parse", str(EXAMPLE), "--zones", "attachments"]) == 0
+    assert capfd.readouterr().out.startswith("# EXHIBIT A FEE SCHEDULE\n")
+    main(["parse", str(EXAMPLE), "--zones", "body", "--contract", "no"])
+    out, error = capfd.readouterr()
+    assert (out, "not a contract" in error) == ("", True)
