@@ -24,7 +24,8 @@ def test_json_follows_the_committed_schema(contract):
 def test_stored_version_1_opens_whole():
     path = ROOT / "tests" / "stored" / "version-1.json"
     document = rubricator.load(path)
-    assert json.loads(rubricator.to_json(document)) == json.loads(path.read_text(encoding="utf-8"))
+    stored, written = json.loads(path.read_text(encoding="utf-8")), json.loads(rubricator.to_json(document))
+    assert {key: written[key] for key in stored} == stored
     assert document.citation(document.blocks[-1]) == "1(a)"
 
 

@@ -1,5 +1,6 @@
 """The typed result and its stored form."""
 
+from rubricator.document.map import ContentsLink, Mention, Reference, ReferenceStatus, Term
 from rubricator.document.model import (
     FURNITURE,
     ROLES,
@@ -23,13 +24,18 @@ __all__ = [
     "SCHEMA_VERSION",
     "Block",
     "Box",
+    "ContentsLink",
     "Document",
     "Line",
+    "Mention",
     "Page",
     "PageProblem",
+    "Reference",
+    "ReferenceStatus",
     "Region",
     "Role",
     "Source",
     "Span",
+    "Term",
     "Zone",
 ]

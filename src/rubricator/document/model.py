@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from msgspec import Struct
 
 from rubricator.document.citation import cite
+from rubricator.document.map import ContentsLink, Reference, Term
+
+if TYPE_CHECKING:
+    from rubricator.document.clauses import ClauseIndex
 
 SCHEMA_VERSION = 1
 
@@ -128,6 +132,9 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
     source: Source | None = None
     pages: tuple[Page, ...]
     blocks: tuple[Block, ...]
+    references: tuple[Reference, ...] = ()
+    terms: tuple[Term, ...] = ()
+    contents_links: tuple[ContentsLink, ...] = ()
 
     def __repr__(self) -> str:
         name = self.source.name if self.source else ""
@@ -143,6 +150,16 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
         for block in self.blocks:
             children[block.parent].append(block)
         return dict(children)
+
+    @cached_property
+    def _clauses(self) -> ClauseIndex:
+        from rubricator.document.clauses import ClauseIndex
+
+        return ClauseIndex(self.blocks)
+
+    @cached_property
+    def _by_citation(self) -> dict[str | None, Block]:
+        return {self.citation(block): block for block in reversed(self.blocks) if block.number}
 
     @property
     def headings(self) -> list[Block]:
@@ -174,6 +191,25 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
     def citation(self, block: Block) -> str | None:
         """How a lawyer would cite the clause that `block` is or stands in: "4.2(b)(iv)", "Exhibit A, 3(a)"."""
         return cite(step.number for step in (*self.ancestors(block), block) if step.number)
+
+    def find(self, citation: str, *, within: str | None = None) -> list[Block]:
+        """The clause cited as "4.2(b)", "Article IV" or "Exhibit A, 3", then all under it; empty if there is none.
+
+        The clause is looked for in the main body, or `within` an attachment or another clause.
+        """
+        from rubricator.document.lookup import look_up
+
+        citation = f"{within}, {citation}" if within else citation
+        found = look_up(self._clauses, citation)
+        if not found or self.citation(found) != citation:
+            found = self._by_citation.get(citation, found)
+        if not found:
+            return []
+        start, inside = self._clauses.positions[found.id], {found.id: found}
+        for block in self.blocks[start + 1 : self._clauses.ends[start]]:
+            if block.parent in inside:
+                inside[block.id] = block
+        return list(inside.values())
 
     def describe_problems(self) -> str | None:
         """One line that names the pages without usable text, if there are any."""

@@ -1,6 +1,7 @@
 """The stored form of a document: writing it, reading it back, and its schema."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -42,4 +43,15 @@ def load(path: str | os.PathLike[str]) -> Document:
         if block.parent not in seen:
             raise InvalidFileError(name, f"the parent {block.parent!r} of block {block.id!r} is not an earlier block")
         seen.add(block.id)
+    if (unknown := next((block for block in _mapped_ids(document) if block not in seen), None)) is not None:
+        raise InvalidFileError(name, f"the contract map names the block {unknown!r}, which does not exist")
     return document
+
+
+def _mapped_ids(document: Document) -> Iterator[str]:
+    for reference in document.references:
+        yield from (reference.block, *reference.targets)
+    for term in document.terms:
+        yield from (mention.block for mention in (*term.definitions, *term.uses))
+    for link in document.contents_links:
+        yield from (link.entry, link.heading)

@@ -1,0 +1,79 @@
+"""Where the exhibits and schedules start. Each numbers its clauses afresh."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+
+from rubricator.document.model import FURNITURE, Block
+from rubricator.document.numbers import Number, opening_attachment
+
+MAIN_BODY = -1
+_LONGEST_BARE_NAME = 100
+
+
+class Attachments:
+    """Goes by reading order more than by the tree, so that one misplaced heading does not move a whole exhibit.
+
+    Blocks are given by their positions. A block's scope is the attachment that it stands in, or `MAIN_BODY`.
+    """
+
+    def __init__(self, blocks: Sequence[Block], parents: Sequence[int]) -> None:
+        self.starts: list[int] = []
+        self.names: dict[int, Number] = {}
+        self.outer: dict[int, int] = {}
+        self._count = len(blocks)
+        self._by_name: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._running_heads: dict[tuple[str, ...], int] = {}
+        body_has_begun, last_page = False, None
+        for position, block in enumerate(blocks):
+            opening = opening_attachment(block.text[:40])
+            if block.role in FURNITURE:
+                if opening and block.role == "page_header":
+                    self._running_heads.setdefault(_name(opening[0]), position)
+                continue
+            opens_page, last_page = block.page != last_page, block.regions[-1].page if block.regions else None
+            if not opening:
+                body_has_begun = body_has_begun or bool(block.number) or len(block.text) > 300
+            # A name above all the text labels the filing itself: "Exhibit 10.1".
+            elif body_has_begun:
+                parent = parents[position]
+                is_listed = any(opening_attachment(other.text) for other in blocks[position + 1 : position + 3])
+                stands_apart = opens_page or parent < 0 or parent in self.names or not (block.run_in or is_listed)
+                if stands_apart if block.role in ("heading", "title") else _is_bare_name(block, opens_page, opening[1]):
+                    self._add(position, opening[0], parent)
+
+    def _add(self, position: int, name: Number, parent: int) -> None:
+        if self.starts and self.names[self.starts[-1]] == name:
+            return  # the heading is repeated on a further page
+        self.starts.append(position)
+        self.names[position] = name
+        self.outer[position] = parent if parent in self.names else MAIN_BODY
+        self._by_name[_name(name)].append(position)
+
+    def scope(self, position: int) -> int:
+        place = bisect_right(self.starts, position)
+        return self.starts[place - 1] if place else MAIN_BODY
+
+    def end(self, scope: int) -> int:
+        place = bisect_right(self.starts, scope)
+        return self.starts[place] if place < len(self.starts) else self._count
+
+    def find(self, name: Number, scope: int = MAIN_BODY) -> int | None:
+        """The attachment that `name` means in `scope`: an exhibit's own schedule comes before the contract's."""
+        if found := self._by_name.get(_name(name)):
+            place = bisect_right(found, scope)
+            near = [start for start in found[max(place - 1, 0) : place + 1] if scope in (start, self.outer[start])]
+            return next(iter(near or [start for start in found[:20] if self.outer[start] == MAIN_BODY]), found[0])
+        return self._running_heads.get(_name(name))
+
+
+def _is_bare_name(block: Block, opens_page: bool, name_end: int) -> bool:
+    """Whether a block is an attachment's heading that the parser took for a paragraph."""
+    if block.role != "paragraph" or len(block.text) > _LONGEST_BARE_NAME:
+        return False
+    rest = block.text[name_end:].strip("\"”' ")
+    return (opens_page and not rest[:1].islower()) or (not rest and block.text.isupper())
+
+
+def _name(number: Number) -> tuple[str, ...]:
+    return (number.word, *(part.upper() for part in number.key))

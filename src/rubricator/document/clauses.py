@@ -1,0 +1,237 @@
+"""The index from numbers to clauses, which serves `Document.find`, the references and `check`."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rubricator.document.attachments import MAIN_BODY, Attachments
+from rubricator.document.model import FURNITURE, Block
+from rubricator.document.numbers import BRACKETS, Number, read_number
+
+_ITEM = re.compile(BRACKETS)
+_CITING = re.compile(
+    r"(?i)(?:section|clause|paragraph|item)s? (?:\d[\d.]{0,8} ?)?(?:\(\w{1,5}\)(?:,? (?:and |or |through )?)?)*+$"
+)
+_BURIED = re.compile(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?[A-Z“\"(\[]")
+_SENTENCE_END = re.compile(r"(?:^|\n|[.:;\]”\"] |[A-Z]{3}(?<!SECTION)(?<!ARTICLE) )(?:Section |SECTION )?$")
+# Numbers that the parser leaves in the text: "3.4(A)", "2.B."
+_COMPOUND = re.compile(rf"(\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}(?:(?:{BRACKETS}){{1,3}}|\.[A-Za-z](?=\.)))\.? [A-Z“\"]")
+_RIVALS = 4
+_DIVISIONS = ("part", "chapter", "title", "item", "note", "rule")
+
+
+class Place(NamedTuple):
+    """A block's position, and for an item of an inline enumeration its offset in the block's text."""
+
+    position: int
+    offset: int = -1
+
+
+class ClauseIndex:
+    """Blocks are given by their positions in reading order; -1 stands for the document itself."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
+        self.positions = {block.id: position for position, block in enumerate(blocks)}
+        self.parents = [self.positions.get(block.parent or "", -1) for block in blocks]
+        self.attachments = Attachments(blocks, self.parents)
+        self.numbers: dict[int, Number] = {}
+        self.owners: list[int] = []  # for each block, the nearest numbered clause above it
+        self.siblings: dict[int, list[int]] = defaultdict(list)  # by owner
+        self._depths = {-1: -1}
+        self._runs: list[int] = []  # for each block, how often the top-level numbering has restarted
+        self._by_stem: dict[tuple[int, tuple[str, ...]], list[int]] = defaultdict(list)
+        self._by_owner: dict[tuple[int, str], int] = {}
+        self._by_last_part: dict[str, list[int]] = defaultdict(list)
+        self._sections: list[int] = []
+        self._items: dict[int, dict[str, list[Place]]] = {}
+        run = 0
+        for position, block in enumerate(blocks):
+            parent = self.parents[position]
+            owner = parent if parent < 0 or parent in self.numbers else self.owners[parent]
+            self.owners.append(owner)
+            if number := _own_number(block):
+                self._add(position, number, owner)
+                run += owner < 0 and number.key == ("1",)
+            self._runs.append(run)
+        self._run_lengths = Counter(self._runs[position] for position in self.numbers)
+        self.ends = list(range(1, len(blocks) + 1))  # where each block's subtree ends
+        for position in reversed(range(len(blocks))):
+            if (parent := self.parents[position]) >= 0 and self.ends[position] > self.ends[parent]:
+                self.ends[parent] = self.ends[position]
+
+    def _add(self, position: int, number: Number, owner: int) -> None:
+        self.numbers[position] = number
+        self._depths[position] = self._depths[owner] + (owner < 0 or self.numbers[owner].word not in _DIVISIONS)
+        self.siblings[owner].append(position)
+        if number.stem or owner < 0:
+            self._by_stem[self.attachments.scope(position), number.key].append(position)
+        if len(number.parts) == 1:
+            self._by_owner.setdefault((owner, number.parts[0]), position)
+            self._by_last_part[number.parts[0]].append(position)
+        if number.word or number.stem > 1 or (number.stem and owner < 0 and number.key[0].isdigit()):
+            self._sections.append(position)
+
+    def locate(self, number: Number, scope: int = MAIN_BODY, cited_at: int = -1) -> Place | None:
+        """The clause with this number in one scope. Of several, the likeliest to be meant at `cited_at`."""
+        key = number.key
+        for length in range(len(key), 0, -1):
+            for position in self._ranked(number, length, scope, cited_at):
+                if place := self.descend(Place(position), key[length:], number.stem - length):
+                    return place
+        if number.stem and (buried := self._buried.get((scope, key[: number.stem]))):
+            # "Section 3" is not an item "3." in the middle of a paragraph, unless its neighbours are sections.
+            neighbours = (str(int(key[0]) + step) for step in (-1, 1))
+            if number.stem > 1 or any((scope, (other,)) in self._by_stem for other in neighbours):
+                return self.descend(buried, key[number.stem :])
+        return None
+
+    def _ranked(self, number: Number, length: int, scope: int, cited_at: int) -> list[int]:
+        found = self._by_stem.get((scope, number.key[:length]), [])
+        if len(found) < 2:
+            return found
+        run = self._runs[cited_at] if cited_at >= 0 else -1
+        above = set(self.chain(cited_at))
+
+        def likelihood(position: int) -> float:
+            own, own_run = self.numbers[position], self._runs[position]
+            return (
+                4 * (own.is_roman == number.is_roman)
+                + 3 * (bool(own.word) and own.word == number.word)
+                + (bool(own.word) or self.blocks[position].role == "heading")
+                + (own.stem > 0)
+                - 2.5 * min(self._depths[position], 2)
+                + (self.owners[position] in above)
+                + 1.2 * (own_run == run and self._run_lengths[run] > 5)
+                + min(self._run_lengths[own_run], 50) / 60
+            )
+
+        near = bisect_left(found, cited_at)
+        rivals = sorted({*found[: 3 * _RIVALS], *found[max(near - _RIVALS, 0) : near + _RIVALS]})
+        rivals.sort(key=likelihood, reverse=True)
+        best = likelihood(rivals[0])
+        return [position for position in rivals if likelihood(position) > best - 2.4]
+
+    def inside(self, outer: Place, number: Number) -> Place | None:
+        """The clause cited as part of another: "Section 2 of Article IV", "Section 4.2 of Article IV"."""
+        if number.stem < 2 and (place := self.descend(outer, number.parts)):
+            return place
+        place = self.locate(number, self.attachments.scope(outer.position), outer.position) if number.stem else None
+        return place if place and outer.position <= place.position < self.reach(outer.position) else None
+
+    def descend(self, place: Place, parts: Sequence[str], dotted: int = 0) -> Place | None:
+        """The sub-clause `parts` of the clause at `place`. The first `dotted` parts were cited without brackets."""
+        for step, part in enumerate(parts):
+            found = self.sub_clause(place, part, step < dotted)
+            if not found and part.isalpha():
+                found = self.sub_clause(place, part.swapcase(), step < dotted)
+            if not found:
+                return None
+            place = found
+        return place
+
+    def sub_clause(self, place: Place, part: str, dotted: bool = False) -> Place | None:
+        position = place.position
+        if place.offset < 0 and (child := self._by_owner.get((position, part))) is not None:
+            # "4.1" does not mean an item "(1)" of section 4.
+            return None if dotted and part.isdigit() and not self.numbers[child].stem else Place(child)
+        if dotted and part.isdigit():
+            return None
+        # The item runs inline, or the tree has put it somewhere else.
+        end = self.reach(position)
+        items = self.items(position).get(part, [])
+        later = bisect_right(items, place)
+        inline = items[later] if later < len(items) else None
+        blocks = self._by_last_part.get(part, [])
+        later = bisect_right(blocks, position)
+        opening = Place(blocks[later]) if later < len(blocks) and blocks[later] < end else None
+        return min(inline, opening) if inline and opening else inline or opening
+
+    def items(self, position: int) -> dict[str, list[Place]]:
+        """The items of the inline enumerations in a block and in the clause's unnumbered text that follows it."""
+        if position not in self._items:
+            found = self._items[position] = defaultdict(list)
+            for holder in range(position, self.reach(position)):
+                block = self.blocks[holder]
+                if holder > position and holder in self.numbers and holder >= self.ends[position]:
+                    break
+                if block.role not in FURNITURE:
+                    for part, offset in inline_items(block):
+                        found[part].append(Place(holder, offset))
+        return self._items[position]
+
+    def reach(self, position: int) -> int:
+        """Where a clause ends at the latest: a section may have lost sub-clauses to the next level up."""
+        end = self.ends[position]
+        if position in self.numbers and not self.numbers[position].stem:
+            return end
+        later = bisect_left(self._sections, end)
+        limit = self._sections[later] if later < len(self._sections) else len(self.blocks)
+        return max(end, min(limit, self.attachments.end(self.attachments.scope(position)), end + 30))
+
+    def child(self, owner: int, part: str) -> int | None:
+        return self._by_owner.get((owner, part))
+
+    def nearest(self, part: str, position: int, after: bool) -> int | None:
+        """The closest block before or after `position` whose whole number is `part`."""
+        found = self._by_last_part.get(part, [])
+        place = bisect_right(found, position) - (not after)
+        return found[place] if 0 <= place < len(found) else None
+
+    def chain(self, position: int) -> Iterator[int]:
+        """The numbered clauses that a block is or stands in, innermost first, to a depth that no contract exceeds."""
+        if position >= 0 and position not in self.numbers:
+            position = self.owners[position]
+        for _ in range(12):
+            if position < 0:
+                return
+            yield position
+            position = self.owners[position]
+
+    def between(self, first: int, last: int) -> list[int]:
+        """The clauses of a range, on the level of its ends."""
+        if first >= last:
+            return list(dict.fromkeys((first, last)))
+        if first in self.attachments.names:
+            starts, names = self.attachments.starts, self.attachments.names
+            inside = starts[bisect_right(starts, first) : bisect_left(starts, last)]
+            return [first, *(start for start in inside if names[start].word == names[first].word), last]
+        if not (number := self.numbers.get(first)):
+            return [first, last]
+        pool = self._sections if number.stem > 1 else self.siblings[self.owners[first]]
+        inside = pool[bisect_right(pool, first) : bisect_left(pool, last)]
+        return [first, *(other for other in inside if self.numbers[other].stem == number.stem), last]
+
+    @cached_property
+    def _buried(self) -> dict[tuple[int, tuple[str, ...]], Place]:
+        """Section numbers that the parser left inside another block."""
+        found: dict[tuple[int, tuple[str, ...]], Place] = {}
+        for position, block in enumerate(self.blocks):
+            for match in _BURIED.finditer(block.text) if block.role != "contents_entry" else ():
+                start = match.start()
+                if _SENTENCE_END.search(block.text, max(start - 12, 0), start) and (number := read_number(match[1])):
+                    found.setdefault((self.attachments.scope(position), number.key), Place(position, start))
+        return found
+
+
+def inline_items(block: Block) -> Iterator[tuple[str, int]]:
+    """Each "(b)" in a block that opens an item, with its offset; not those that cite one."""
+    text = block.text
+    for match in _ITEM.finditer(text, 1 if block.number else 0):
+        start = match.start()
+        attached = start > len(block.number or "") + 1 and text[start - 1].isalnum()
+        if not attached and not _CITING.search(text, max(start - 50, 0), start):
+            yield match[0][1:-1], start
+
+
+def _own_number(block: Block) -> Number | None:
+    if block.role in FURNITURE or block.role in ("contents_entry", "footnote"):
+        return None
+    printed = block.number
+    if not printed and (compound := _COMPOUND.match(block.text)):
+        printed = compound[1]
+    number = read_number(printed) if printed else None
+    return None if not number or number.is_attachment else number
