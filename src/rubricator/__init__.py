@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from rubricator.document import Block, Document, Line, Page, Region, Span
+from rubricator.document import Block, ContentsLink, Document, Line, Mention, Page, Reference, Region, Span, Term
 from rubricator.errors import FileAccessError, InvalidFileError, PageWarning, PasswordError, RubricatorError
 from rubricator.export.json import load, to_json
 from rubricator.export.markdown import to_markdown
 
 if TYPE_CHECKING:
     from rubricator.pipeline import parse
+    from rubricator.structure.map.findings import Finding, check
 else:
 
     def __getattr__(name: str) -> object:
@@ -17,21 +18,31 @@ else:
             from rubricator.pipeline import parse
 
             return parse
+        if name in ("check", "Finding"):
+            from rubricator.structure.map import findings
+
+            return getattr(findings, name)
         raise AttributeError(f"module 'rubricator' has no attribute {name!r}")
 
 
 __all__ = [
     "Block",
+    "ContentsLink",
     "Document",
     "FileAccessError",
+    "Finding",
     "InvalidFileError",
     "Line",
+    "Mention",
     "Page",
     "PageWarning",
     "PasswordError",
+    "Reference",
     "Region",
     "RubricatorError",
     "Span",
+    "Term",
+    "check",
     "load",
     "parse",
     "to_json",

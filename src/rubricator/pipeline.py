@@ -18,6 +18,7 @@ from rubricator.read.hints import read_bookmarks
 from rubricator.read.pdf import read_page
 from rubricator.read.pdfium import LOCK, open_pdf
 from rubricator.structure.analyse import analyse
+from rubricator.structure.map import map_contract
 from rubricator.structure.network import load_models
 
 # A helper process takes about as long to start as this many pages take to read.
@@ -72,11 +73,12 @@ def parse_quietly(
             if progress:
                 progress(len(pages), len(numbers))
     pages.sort(key=lambda page: page.page.number)
-    return Document(
+    document = Document(
         source=Source(Path(name).name.encode(errors="replace").decode(), hashlib.sha256(data).hexdigest()),
         pages=tuple(page.page for page in pages),
         blocks=tuple(analyse(pages, bookmarks, load_models())),
     )
+    return map_contract(document)
 
 
 def read_pages(

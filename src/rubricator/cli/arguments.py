@@ -43,6 +43,9 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     outline = commands.add_parser("outline", parents=[reading], help="print the heading tree with page numbers")
     outline.add_argument("file", type=Path, metavar="FILE", help="a PDF, or its stored JSON")
 
+    check = commands.add_parser("check", parents=[reading], help="list faults in references, numbering and contents")
+    check.add_argument("file", type=Path, metavar="FILE", help="a PDF, or its stored JSON")
+
     show = commands.add_parser("show", parents=[reading], help="draw the blocks on pictures of the pages")
     show.add_argument("file", type=Path, metavar="FILE", help="a PDF")
     show.add_argument("--out", type=Path, metavar="DIR", required=True, help="write DIR/<stem>-<page>.png")

@@ -7,10 +7,12 @@ from rubricator.batch.convert import Conversion, Outcome, convert_all, plan_outp
 from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.document import Document
 from rubricator.export.json import json_schema, load
-from rubricator.export.outline import to_outline
+from rubricator.export.outline import printable, to_outline
 from rubricator.files import write_file
 from rubricator.pipeline import parse_quietly
 from rubricator.read.pdfium import open_pdf
+
+FINDINGS_EXIT_CODE = 7
 
 
 def parse(options: Namespace) -> int:
@@ -34,12 +36,21 @@ def parse(options: Namespace) -> int:
 
 
 def outline(options: Namespace) -> int:
-    document = load(options.file) if options.file.suffix.lower() == ".json" else _parse_file(options)
+    document = _load_or_parse(options)
     emit(to_outline(document).encode())
     outcome = Outcome.of(document)
     if not document.headings and not outcome.exit_code:
         tell(f"{options.file}: no headings found")
     return _report(outcome)
+
+
+def check(options: Namespace) -> int:
+    from rubricator.structure.map import findings
+
+    document = _load_or_parse(options)
+    found = findings.check(document)
+    emit("".join(f"{printable(str(finding))}\n" for finding in found).encode())
+    return _report(Outcome.of(document)) or (FINDINGS_EXIT_CODE if found else 0)
 
 
 def show(options: Namespace) -> int:
@@ -57,6 +68,10 @@ def show(options: Namespace) -> int:
 def schema(options: Namespace) -> int:
     emit(f"{json.dumps(json_schema(), indent=2)}\n".encode())
     return 0
+
+
+def _load_or_parse(options: Namespace) -> Document:
+    return load(options.file) if options.file.suffix.lower() == ".json" else _parse_file(options)
 
 
 def _parse_file(options: Namespace) -> Document:

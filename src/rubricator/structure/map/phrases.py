@@ -1,0 +1,203 @@
+"""The wording of references: "Sections 4.2(a), (b) and 5 through 7"."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from rubricator.document import FURNITURE, Block
+from rubricator.document.numbers import BRACKETS, SPELLED, STEM, Number, read_number
+
+_POINTERS = (b" above", b" below", b" hereof")
+_STEMS = (
+    *(b"section", b"clause", b"paragraph", b"article", b"\xa7", b"part ", b"parts ", b"item", b"recital"),
+    *(b"exhibit", b"schedule", b"annex", b"appendi", b"attachment", b"addend", b"sec.", b"art.", b"para."),
+    *_POINTERS,
+)
+_WORD = re.compile(
+    r"(?i)(?:(section|clause|paragraph|article|part|item|recital|exhibit|schedule|annexure|annex|appendix|appendice"
+    r"|attachment|addendum)(e?s|\(s\))?(?:\s|(?<=s), (?=\d+\.\d)|(?=\d|\(\w\)))"
+    r"|(§|sec\.|art\.|para\.)(§)? ?)(?:no\. ?|#)?"
+)
+_SUB = re.compile(r"(?i)(?<![^\W\d])(?:sub[- ]?){0,2}$")
+_NUMBER = rf"(?:{STEM}(?:\.?{BRACKETS}|(?: {BRACKETS})){{0,6}}|{BRACKETS}(?: ?{BRACKETS}){{0,5}})"
+_CLAUSE_NUMBER = re.compile(rf"{_NUMBER}|[a-z]\)|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
+_ATTACHMENT_NUMBER = re.compile(
+    rf"[\"“']?{STEM}(?:-(?:\d{{1,2}}|[A-Z])\b)?(?: ?{BRACKETS}){{0,4}}(?:(?<=\w)[\"”](?!\w))?"
+    rf"|(?=[A-Z])(?i:{'|'.join(SPELLED)})\b"
+)
+CAPTION = r"(?: ?[(\[](?=[\"“]?[A-Z][^()]{2})[^()\[\]]{3,120}[)\]])?"
+_JOINT = re.compile(
+    rf"(?:\.(?=,| and | or | through ))?{CAPTION}(?i:(?P<range> (?:through(?: and including)?|thru|to) | ?[-–] ?)"
+    r"|(?:,? (?:above|below))?(?P<comma>[,;])? ?(?P<last>(?:and/or|and|or|&) )?)"
+)
+_QUANTITY = re.compile(
+    r"(?i) ?%|[,/]\d| \(\d| (?:business |calendar |working )?(?:days?|weeks?|months?|years?|hours?|percent|times)\b"
+    r"| (?:U\.?S\.?C|C\.?F\.?R)"
+)
+_STATUTE_TAIL = re.compile(r"(?:-\d{1,5}+[A-Za-z]?(?:\(\w{1,4}\)){0,5}){1,3}(?!\.\d)")
+_BARE_NUMBER = rf"(?:\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|\d{{0,2}}{BRACKETS})(?:{BRACKETS}){{0,3}}"
+_BARE_LIST = re.compile(rf"(?<=[a-z] ){_BARE_NUMBER}(?:(?:,|,? (?:and/or|and|or|to|through)) {_BARE_NUMBER}){{0,5}}$")
+_OPENS_ITEM = re.compile(r"(?<![\w)])\((\w{1,5})\) ")
+_GOES_ON_CITING = re.compile(r"[.,;:)](?!\w)|$| (?:of|above|below|here\w+|and|or|shall|will)\b")
+_ROMANS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv".split()
+
+
+class Item(NamedTuple):
+    """One cited number, or a range that runs to `last`. It may end at `sure_end`, where a spaced bracket follows."""
+
+    start: int
+    end: int
+    number: Number
+    last: Number | None = None
+    sure_end: int = 0
+
+
+class Phrase(NamedTuple):
+    """A word such as "Sections" with all the numbers that it introduces."""
+
+    position: int
+    word: str
+    items: list[Item]
+
+    @property
+    def start(self) -> int:
+        return self.items[0].start
+
+    @property
+    def end(self) -> int:
+        return self.items[-1].end
+
+
+def find_phrases(blocks: Sequence[Block]) -> Iterator[Phrase]:
+    # Searching bytes for each stem is ten times as fast as one pattern for them all.
+    lowered = "\n".join(block.text for block in blocks).encode("latin-1", "replace").lower()
+    starts = [0, *accumulate(len(block.text) + 1 for block in blocks)]
+    hits = []
+    for stem in _STEMS:
+        hit = lowered.find(stem)
+        while hit >= 0:
+            hits.append(hit)
+            hit = lowered.find(stem, hit + len(stem))
+    read_to = 0
+    for hit in sorted(hits):
+        position = bisect_right(starts, hit) - 1
+        block = blocks[position]
+        if hit < read_to or block.role in FURNITURE or block.role == "contents_entry":
+            continue
+        read = _read_bare_phrase if lowered.startswith(_POINTERS, hit) else _read_phrase
+        phrase = read(block.text, hit - starts[position], position)
+        if phrase and starts[position] + phrase.start >= read_to:
+            read_to = starts[position] + phrase.end
+            yield phrase
+
+
+def _read_bare_phrase(text: str, end: int, position: int) -> Phrase | None:
+    """Numbers with no word before them, as in "described in 2.4 below"."""
+    end -= text[end - 1 : end] == ","
+    if end < 3 or not (text[end - 1] == ")" or text[end - 1].isdigit()):
+        return None
+    numbers = _BARE_LIST.search(text, max(end - 60, 0), end)
+    match = numbers and _CLAUSE_NUMBER.match(text, numbers.start())
+    if not match or not (number := read_number(match[0])):
+        return None
+    return Phrase(position, "", _read_list(text, _item(match.start(), match, number), "", plural=True))
+
+
+def _read_phrase(text: str, start: int, position: int) -> Phrase | None:
+    if not (opening := _WORD.match(text, start)):
+        return None
+    word = (opening[1] or opening[3]).lower().rstrip(".").replace("appendice", "appendix")
+    is_attachment = Number(word, (), 0).is_attachment
+    pattern = _ATTACHMENT_NUMBER if is_attachment else _CLAUSE_NUMBER
+    if not (match := pattern.match(text, opening.end())) or not (number := read_number(f"{word} {match[0]}")):
+        return None
+    if not (prefix := _SUB.search(text, max(start - 8, 0), start)) or _is_ordinary_word(text, opening, match):
+        return None
+    plural = bool(opening[2] or opening[4])
+    if not is_attachment and not plural and (tail := _STATUTE_TAIL.match(text, match.end())):
+        number = read_number(f"{word} {text[match.start() : tail.end()]}") or number
+        return Phrase(position, word, [Item(prefix.start(), tail.end(), number)])
+    return Phrase(position, word, _read_list(text, _item(prefix.start(), match, number), word, plural))
+
+
+def _read_list(text: str, first: Item, word: str, plural: bool) -> list[Item]:
+    items, pattern = [first], _ATTACHMENT_NUMBER if first.number.is_attachment else _CLAUSE_NUMBER
+    while (joint := _JOINT.match(text, items[-1].end)) and (joint["range"] or joint["comma"] or joint["last"]):
+        at = joint.end()
+        if joint["range"] and (again := _WORD.match(text, at)) and again[0].lower().startswith(word):
+            at = again.end()
+        if not (match := pattern.match(text, at)) or _QUANTITY.match(text, match.end()):
+            break
+        if not (following := _continuation(text, items, match, joint, plural)):
+            break
+        if joint["range"]:
+            items[-1] = items[-1]._replace(end=match.end(), last=following, sure_end=0)
+        else:
+            items.append(_item(at, match, following))
+    return items
+
+
+def _item(start: int, match: re.Match[str], number: Number) -> Item:
+    gap = match[0].find(" (")
+    return Item(start, match.end(), number, None, match.start() + gap if gap > 0 else 0)
+
+
+def _is_ordinary_word(text: str, opening: re.Match[str], number: re.Match[str]) -> bool:
+    """As in "schedule 3 meetings", "in part (a) to", "THIS SECTION A PARTY" and "any section one party"."""
+    word = (opening[1] or "").lower()
+    if number[0].lower() in SPELLED:
+        return number[0].islower()
+    if word in ("part", "item") and opening[0].islower():
+        return word == "part" or not number[0].startswith("(")
+    return bool(_QUANTITY.match(text, number.end())) and number[0].isdigit() and opening[0].islower()
+
+
+def _continuation(
+    text: str, items: list[Item], match: re.Match[str], joint: re.Match[str], plural: bool
+) -> Number | None:
+    """The number that `match` adds to the list, if it belongs to the list and not to the sentence around it."""
+    previous = items[-1].last or items[-1].number
+    if not (number := read_number(f"{previous.word} {match[0]}".lstrip())) or match[0].lower() in SPELLED:
+        return None
+    if number.stem:
+        if not previous.stem or number.parts[0].isdigit() != previous.parts[0].isdigit():
+            return None
+        if number.stem == 1 and not plural:
+            # A bare number after "Section 4.2," is more often a quantity, and a bare letter a word.
+            alone = joint["comma"] and not joint["last"] and not _GOES_ON_CITING.match(text, match.end())
+            if (
+                (previous.stem > 1 and not _GOES_ON_CITING.match(text, match.end()))
+                or alone
+                or (joint["range"] == " to " and number.is_attachment)
+            ):
+                return None
+        return number
+    first = number.parts[0]
+    if len(number.parts) > 1 and previous.parts[previous.stem : previous.stem + 1] == (first,):
+        return previous._replace(parts=previous.parts[: previous.stem] + number.parts)
+    for level in reversed(range(previous.stem, len(previous.parts))):
+        if 0 < _steps(previous.parts[level], first) < (26 if level == len(previous.parts) - 1 else 4):
+            if joint["range"] or plural or not _continues_enumeration(text, items[0].start, first, match.end()):
+                return Number(previous.word, previous.parts[:level] + number.parts, previous.stem)
+            break
+    return None
+
+
+def _steps(earlier: str, later: str) -> int:
+    """How far `later` comes after `earlier` in one series, or 0."""
+    if earlier.isdigit() and later.isdigit():
+        return int(later) - int(earlier)
+    if earlier.islower() != later.islower() or earlier.isdigit() or later.isdigit():
+        return 0
+    if earlier.lower() in _ROMANS and later.lower() in _ROMANS:
+        return _ROMANS.index(later.lower()) - _ROMANS.index(earlier.lower())
+    return ord(later[0]) - ord(earlier[0]) if len(earlier) == len(later) == len(set(later)) else 0
+
+
+def _continues_enumeration(text: str, start: int, part: str, end: int) -> bool:
+    """As the last bracket does in "(a) a breach of Section 4(a), or (b) a delay"."""
+    if _GOES_ON_CITING.match(text, end):
+        return False
+    return any(_steps(item, part) == 1 for item in _OPENS_ITEM.findall(text, max(start - 600, 0), start))
