@@ -115,6 +115,12 @@ def test_find_gives_the_descendants_and_takes_every_citation(contract):
         ("See Section 2 of Exhibit A.", {"Section 2": "EXHIBIT A, 2", "Exhibit A": "EXHIBIT A"}),
         ("See Exhibit A, Section 1.", {"Exhibit A": "EXHIBIT A", "Section 1": "EXHIBIT A, 1"}),
         ("See Exhibits “A” and “C”.", {"Exhibits “A”": "EXHIBIT A", "“C”": "unresolved"}),
+        ("These Sections survive: 1.03 (as amended), , and 2.02.", {"1.03": "1.03", "2.02": "2.02"}),
+        ("See clauses 1.02to 1.03of this Agreement.", {"clauses 1.02to 1.03": "1.02 + 1.03"}),
+        (
+            "Sections 1.03 (save Article II), 2.02.",
+            {"Sections 1.03": "1.03", "Article II": "ARTICLE II", "2.02": "2.02"},
+        ),
         ("As set out in 1.03 above.", {"1.03": "1.03"}),
         ("Under Section 1.03, 30 days later.", {"Section 1.03": "1.03"}),
         ("On (a) breach of Section 1.02(a), or (b) delay.", {"Section 1.02(a)": "1.02(a)"}),
@@ -144,6 +150,11 @@ def test_a_wrong_tree_still_resolves():
     document = build("# 1.1 A\n (a) One.\n(b) Two. 1.2 Buried. Text.\n# 1.3 C\n See Section 1.1(b) and Section 1.2.")
     assert [reference.targets for reference in document.references] == [("b3",), ("b3",)]
     assert rubricator.check(document) == []
+
+
+def test_a_wrapped_reference_that_was_taken_for_a_clause_is_still_a_reference():
+    document = build("# 1.1 A\n Fees are as provided in\n Section 1.2 below.\n# 1.2 B")
+    assert [reference.targets for reference in document.references] == [("b4",)]
 
 
 def test_to_an_amendment_the_agreement_is_another_document():

@@ -19,6 +19,7 @@ _BURIED = re.compile(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?
 _SENTENCE_END = re.compile(r"(?:^|\n|[.:;\]”\"] |[A-Z]{3}(?<!SECTION)(?<!ARTICLE) )(?:Section |SECTION )?$")
 # Numbers that the parser leaves in the text: "3.4(A)", "2.B."
 _COMPOUND = re.compile(rf"(\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}(?:(?:{BRACKETS}){{1,3}}|\.[A-Za-z](?=\.)))\.? [A-Z“\"]")
+_JOINED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}(?=[A-Z]{2})")  # "5.4CBC shall"
 _RIVALS = 4
 _DIVISIONS = ("part", "chapter", "title", "item", "note", "rule")
 
@@ -48,15 +49,16 @@ class ClauseIndex:
         self._by_last_part: dict[str, list[int]] = defaultdict(list)
         self._sections: list[int] = []
         self._items: dict[int, dict[str, list[Place]]] = {}
-        run = 0
+        run, text_before = 0, ""
         for position, block in enumerate(blocks):
             parent = self.parents[position]
             owner = parent if parent < 0 or parent in self.numbers else self.owners[parent]
             self.owners.append(owner)
-            if number := _own_number(block):
+            if (number := _own_number(block)) and not _continues_sentence(number, block, text_before):
                 self._add(position, number, owner)
                 run += owner < 0 and number.key == ("1",)
             self._runs.append(run)
+            text_before = text_before if block.role in FURNITURE else block.text
         self._run_lengths = Counter(self._runs[position] for position in self.numbers)
         self.ends = list(range(1, len(blocks) + 1))  # where each block's subtree ends
         for position in reversed(range(len(blocks))):
@@ -227,11 +229,20 @@ def inline_items(block: Block) -> Iterator[tuple[str, int]]:
             yield match[0][1:-1], start
 
 
+def _continues_sentence(number: Number, block: Block, text_before: str) -> bool:
+    """Whether the parser took a wrapped reference for a clause: "as provided in" / "Section 3.1 above"."""
+    if number.word:
+        return block.role == "list_item" and text_before.endswith((" of", " in", " to", " under", " with", " by"))
+    return number.stem > 1 and text_before.endswith((" Section", " Sections", " clause"))
+
+
 def _own_number(block: Block) -> Number | None:
     if block.role in FURNITURE or block.role in ("contents_entry", "footnote"):
         return None
     printed = block.number
     if not printed and (compound := _COMPOUND.match(block.text)):
         printed = compound[1]
+    elif not printed and block.role in ("heading", "list_item") and (joined := _JOINED.match(block.text)):
+        printed = joined[0]
     number = read_number(printed) if printed else None
     return None if not number or number.is_attachment else number

@@ -15,10 +15,11 @@ SPELLED = {
     )
 }
 BRACKETS = r"\((?:\d{1,2}|[a-z]{1,2}|[A-Z]{1,2}|[ivx]{3,6}|[IVX]{3,6})\)"
+_ENDS = r"(?:(?![^\W_])|(?<=\d)(?=(?:to|of|and) ))"  # a space may be lost: "4.1to 4.5"
 # What comes before any brackets: "4.2", "IV.B", "409A", "A-1".
 STEM = (
     r"(?:\d{1,5}[A-Za-z]?|[IVXL]{1,7}|[A-Z]\d{1,2}|[A-Z]|AA|BB|CC)"
-    r"(?:\.(?:\d{1,4}[A-Za-z]?|[ivx]{2,4}|[A-Za-z])(?![^\W_])){0,6}(?![^\W_])"
+    rf"(?:\.(?:\d{{1,4}}[A-Za-z]?|[ivx]{{2,4}}|[A-Za-z]){_ENDS}){{0,6}}{_ENDS}"
 )
 _ATTACHMENT = re.compile(
     rf"[^\W\d]{{5,10}} (?:(?i:no)\.? ?|# ?)?[\"“']?(?:{STEM}(?:-\w{{1,2}}\b)?(?: ?{BRACKETS}){{0,4}}"

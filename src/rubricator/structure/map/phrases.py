@@ -20,6 +20,8 @@ _WORD = re.compile(
     r"|attachment|addendum)(e?s|\(s\))?(?:\s|(?<=s), (?=\d+\.\d)|(?=\d|\(\w\)))"
     r"|(§|sec\.|art\.|para\.)(§)? ?)(?:no\. ?|#)?"
 )
+_CLAUSE_WORDS = ("section", "clause", "article", "paragraph")
+_POINTS_NEARBY = re.compile(r"(?:,? (?:and |or )?\d{1,2}){0,5},? (?:above|below)")
 _SUB = re.compile(r"(?i)(?<![^\W\d])(?:sub[- ]?){0,2}$")
 _NUMBER = rf"(?:{STEM}(?:\.?{BRACKETS}|(?: {BRACKETS})){{0,6}}|{BRACKETS}(?: ?{BRACKETS}){{0,5}})"
 _CLAUSE_NUMBER = re.compile(rf"{_NUMBER}|[a-z]\)|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
@@ -29,9 +31,11 @@ _ATTACHMENT_NUMBER = re.compile(
 )
 CAPTION = r"(?: ?[(\[](?=[\"“]?[A-Z][^()]{2})[^()\[\]]{3,120}[)\]])?"
 _JOINT = re.compile(
-    rf"(?:\.(?=,| and | or | through ))?{CAPTION}(?i:(?P<range> (?:through(?: and including)?|thru|to) | ?[-–] ?)"
-    r"|(?:,? (?:above|below))?(?P<comma>[,;])? ?(?P<last>(?:and/or|and|or|&) )?)"
+    rf"{CAPTION}(?: \([a-z][^()]{{7,80}}\))?(?:\.(?=,| and | or | through ))?"
+    r"(?i:(?P<range> ?(?:through(?: and including)?|thru|to) | ?[-–] ?)"
+    r"|(?:,? (?:above|below))?(?P<comma>[,;](?: ?,)?)? ?(?P<last>(?:and/or|and|or|&) )?)"
 )
+_LIST_AFTER_COLON = re.compile(r"[a-z][^.:;\d]{0,150}: (?=\d{1,2}(?:\.\d{1,2}){0,3}(?:,| and | \())")
 _QUANTITY = re.compile(
     r"(?i) ?%|[,/]\d| \(\d| (?:business |calendar |working )?(?:days?|weeks?|months?|years?|hours?|percent|times)\b"
     r"| (?:U\.?S\.?C|C\.?F\.?R)"
@@ -80,16 +84,18 @@ def find_phrases(blocks: Sequence[Block]) -> Iterator[Phrase]:
         while hit >= 0:
             hits.append(hit)
             hit = lowered.find(stem, hit + len(stem))
-    read_to = 0
+    taken: set[int] = set()  # by item, not by phrase: a list may hold other references in brackets
     for hit in sorted(hits):
         position = bisect_right(starts, hit) - 1
         block = blocks[position]
-        if hit < read_to or block.role in FURNITURE or block.role == "contents_entry":
+        if hit in taken or block.role in FURNITURE or block.role == "contents_entry":
             continue
         read = _read_bare_phrase if lowered.startswith(_POINTERS, hit) else _read_phrase
         phrase = read(block.text, hit - starts[position], position)
-        if phrase and starts[position] + phrase.start >= read_to:
-            read_to = starts[position] + phrase.end
+        base = starts[position]
+        offsets = [at for item in phrase.items for at in range(base + item.start, base + item.end)] if phrase else []
+        if phrase and taken.isdisjoint(offsets):
+            taken.update(offsets)
             yield phrase
 
 
@@ -111,8 +117,14 @@ def _read_phrase(text: str, start: int, position: int) -> Phrase | None:
     word = (opening[1] or opening[3]).lower().rstrip(".").replace("appendice", "appendix")
     is_attachment = Number(word, (), 0).is_attachment
     pattern = _ATTACHMENT_NUMBER if is_attachment else _CLAUSE_NUMBER
-    if not (match := pattern.match(text, opening.end())) or not (number := read_number(f"{word} {match[0]}")):
+    # "The following Sections survive: 4.2, 7 and 9."
+    colon = _LIST_AFTER_COLON.match(text, opening.end()) if opening[2] and word in _CLAUSE_WORDS else None
+    if not (match := pattern.match(text, (colon or opening).end())):
         return None
+    if not (number := read_number(f"{word} {match[0]}")):
+        return None
+    if colon:
+        return Phrase(position, word, _read_list(text, _item(match.start(), match, number), word, plural=True))
     if not (prefix := _SUB.search(text, max(start - 8, 0), start)) or _is_ordinary_word(text, opening, match):
         return None
     plural = bool(opening[2] or opening[4])
@@ -150,7 +162,7 @@ def _is_ordinary_word(text: str, opening: re.Match[str], number: re.Match[str]) 
     if number[0].lower() in SPELLED:
         return number[0].islower()
     if word in ("part", "item") and opening[0].islower():
-        return word == "part" or not number[0].startswith("(")
+        return word == "part" or not (number[0].startswith("(") or _POINTS_NEARBY.match(text, number.end()))
     return bool(_QUANTITY.match(text, number.end())) and number[0].isdigit() and opening[0].islower()
 
 

@@ -41,7 +41,7 @@ class Resolver:
         found: list[Resolved] = []
         for _, group in groupby(find_phrases(self._index.blocks), lambda phrase: phrase.position):
             phrases = [phrase for phrase in group if not self._is_label(phrase)]
-            found += reversed(list(self._resolve_backwards(self._read_contexts(phrases))))
+            found += sorted(self._resolve_backwards(self._read_contexts(phrases)), key=lambda one: one.reference.start)
         found = [one for one in found if one.number.word or one.reference.targets]
         # "Section 409A" stays foreign once it has been cited as "Section 409A of the Code".
         foreign = {_stem(one.number) for one in found if one.reference.status == "external"}
@@ -52,7 +52,7 @@ class Resolver:
         index, number = self._index, phrase.items[0].number
         block = index.blocks[phrase.position]
         if not number.is_attachment:
-            return phrase.start == 0 and bool(block.number)
+            return phrase.start == 0 and (phrase.position in index.numbers or block.role == "heading")
         if phrase.start == 0 and index.attachments.names.get(index.attachments.scope(phrase.position)) == number:
             return len(block.text) < 100 or block.role == "heading"
         if phrase.start == 0 and phrase.end == len(block.text):

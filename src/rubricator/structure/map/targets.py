@@ -37,7 +37,7 @@ class Targets:
             outer = Place(definition)
         if outer:
             return self.inside(outer, number)
-        if not number.stem:
+        if not number.stem or (number.word == "item" and context.kind in ("above", "below") and number.stem == 1):
             return self._relative(number, phrase, context)
         is_local = number.stem == 1 and (context.kind == "clause" or not number.key[0].isdigit())
         if is_local and (place := self._among_relatives(number, position)):
