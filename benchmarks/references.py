@@ -14,8 +14,9 @@ from typing import Any
 import rubricator
 from rubricator import Block, Document, Reference
 
-LABELS = Path(__file__).parent / "labels" / "references.jsonl"
-WORDS = re.compile(r"(?:sub.?)?(?:section|clause|paragraph|article|item)s?|exhibits?|schedules?|appendix|to|through")
+WORDS = re.compile(
+    r"(?:sub.?)?(?:section|clause|paragraph|article|item|recital|exhibit|schedule|attachment)s?|appendix|to|through"
+)
 
 
 def bare(number: str) -> str:
@@ -48,14 +49,16 @@ def agrees(document: Document, reference: Reference, label: dict[str, Any]) -> b
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path, help="a file from labels/")
     parser.add_argument("folder", type=Path, help="the folder that holds the labelled PDFs")
-    folder = parser.parse_args().folder
+    options = parser.parse_args()
     labels = defaultdict(list)
-    for label in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        labels[label["file"]].append(label)
+    for label in map(json.loads, options.labels.read_text(encoding="utf-8").splitlines()):
+        # A line with only a file's name stands for a contract without references.
+        labels[label["file"]] += [label] if "cited" in label else []
     right = wrong = missed = 0
     for name, unmatched in labels.items():
-        document = rubricator.parse(folder / name)
+        document = rubricator.parse(options.folder / name)
         for reference in (reference for reference in document.references if reference.status == "internal"):
             if label := next((label for label in unmatched if agrees(document, reference, label)), None):
                 unmatched.remove(label)
