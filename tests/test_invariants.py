@@ -1,4 +1,3 @@
-
 import pypdfium2
 import pytest
 from hypothesis import given, settings

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rubricator.document import Block, Document, Line, Page, Region, Span
+from rubricator.document import Block, ContentsLink, Document, Line, Mention, Page, Reference, Region, Span, Term
 from rubricator.errors import (
     FileAccessError,
     InvalidFileError,
@@ -16,6 +16,7 @@ from rubricator.export.markdown import to_markdown
 
 if TYPE_CHECKING:
     from rubricator.api import classify_segments, parse, parse_text
+    from rubricator.structure.map.findings import Finding, check
 else:
 
     def __getattr__(name: str) -> object:
@@ -24,22 +25,32 @@ else:
             from rubricator import api
 
             return getattr(api, name)
+        if name in ("check", "Finding"):
+            from rubricator.structure.map import findings
+
+            return getattr(findings, name)
         raise AttributeError(f"module 'rubricator' has no attribute {name!r}")
 
 
 __all__ = [
     "Block",
+    "ContentsLink",
     "Document",
     "FileAccessError",
+    "Finding",
     "InvalidFileError",
     "Line",
+    "Mention",
     "MissingExtraError",
     "Page",
     "PageWarning",
     "PasswordError",
+    "Reference",
     "Region",
     "RubricatorError",
     "Span",
+    "Term",
+    "check",
     "classify_segments",
     "load",
     "parse",

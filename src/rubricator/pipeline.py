@@ -13,6 +13,7 @@ from rubricator.layout.lines import PageLines
 from rubricator.read.page import Bookmark
 from rubricator.read.text import decode, is_text_file
 from rubricator.structure.analyse import analyse
+from rubricator.structure.map import map_contract
 from rubricator.structure.network import load_models
 from rubricator.structure.zones.assign import ZoneClassifier, assign_zones
 from rubricator.trained import load_model
@@ -55,4 +56,5 @@ def structure(
         pages=tuple(page.page for page in pages),
         blocks=tuple(analyse(pages, bookmarks, load_models())),
     )
-    return assign_zones(document, options.zone_classifier(), options.contract)
+    document = assign_zones(document, options.zone_classifier(), options.contract)
+    return map_contract(document) if any(block.zone for block in document.blocks) else document

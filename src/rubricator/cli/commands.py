@@ -8,10 +8,12 @@ from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.document import Document
 from rubricator.errors import InvalidFileError
 from rubricator.export.json import json_schema, load
-from rubricator.export.outline import to_outline
+from rubricator.export.outline import printable, to_outline
 from rubricator.files import write_file
 from rubricator.pipeline import Options, parse_file
 from rubricator.read.pdfium import open_pdf
+
+FINDINGS_EXIT_CODE = 7
 
 
 def parse(options: Namespace) -> int:
@@ -35,12 +37,20 @@ def parse(options: Namespace) -> int:
 
 
 def outline(options: Namespace) -> int:
-    document = load(options.file) if options.file.suffix.lower() == ".json" else _parse_file(options)
-    document, outcome = select_zones(document, options.zones)
+    document, outcome = select_zones(_load_or_parse(options), options.zones)
     emit(to_outline(document).encode())
     if document.blocks and not document.headings and not outcome.exit_code:
         tell(f"{options.file}: no headings found")
     return _report(outcome)
+
+
+def check(options: Namespace) -> int:
+    from rubricator.structure.map import findings
+
+    document = _load_or_parse(options)
+    found = findings.check(document)
+    emit("".join(f"{printable(str(finding))}\n" for finding in found).encode())
+    return _report(Outcome.of(document)) or (FINDINGS_EXIT_CODE if found else 0)
 
 
 def show(options: Namespace) -> int:
@@ -67,6 +77,10 @@ def _parse_options(options: Namespace) -> Options:
     chosen = Options(options.password, options.include_hidden, contract, tuple(options.model))
     chosen.zone_classifier()  # A bad model is reported once, and before any work is done.
     return chosen
+
+
+def _load_or_parse(options: Namespace) -> Document:
+    return load(options.file) if options.file.suffix.lower() == ".json" else _parse_file(options)
 
 
 def _parse_file(options: Namespace) -> Document:

@@ -1,5 +1,6 @@
 """The typed result and its stored form."""
 
+from rubricator.document.map import ContentsLink, Mention, Reference, ReferenceStatus, Term
 from rubricator.document.model import (
     FURNITURE,
     ROLES,
@@ -25,13 +26,18 @@ __all__ = [
     "ZONES",
     "Block",
     "Box",
+    "ContentsLink",
     "Document",
     "Line",
+    "Mention",
     "Page",
     "PageProblem",
+    "Reference",
+    "ReferenceStatus",
     "Region",
     "Role",
     "Source",
     "Span",
+    "Term",
     "Zone",
 ]

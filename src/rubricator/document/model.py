@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rubricator.document.citation import cite
+from rubricator.document.map import ContentsLink, Reference, Term
+
+if TYPE_CHECKING:
+    from rubricator.document.clauses import ClauseIndex
 
 SCHEMA_VERSION = 1
 
@@ -130,6 +134,9 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
     source: Source | None = None
     pages: tuple[Page, ...]
     blocks: tuple[Block, ...]
+    references: tuple[Reference, ...] = ()
+    terms: tuple[Term, ...] = ()
+    contents_links: tuple[ContentsLink, ...] = ()
 
     def __repr__(self) -> str:
         name = self.source.name if self.source else ""
@@ -145,6 +152,16 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
         for block in self.blocks:
             children[block.parent].append(block)
         return dict(children)
+
+    @cached_property
+    def _clauses(self) -> ClauseIndex:
+        from rubricator.document.clauses import ClauseIndex
+
+        return ClauseIndex(self.blocks)
+
+    @cached_property
+    def _by_citation(self) -> dict[str | None, Block]:
+        return {self.citation(block): block for block in reversed(self.blocks) if block.number}
 
     @property
     def headings(self) -> list[Block]:
@@ -187,7 +204,33 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
             stand_in[block.id] = block.id if block.zone in zones else stand_in[block.parent]
             if block.zone in zones:
                 kept.append(replace(block, parent=stand_in[block.parent]))
-        return replace(self, blocks=tuple(kept))
+        ids = {block.id for block in kept}
+        return replace(
+            self,
+            blocks=tuple(kept),
+            references=tuple(reference.among(ids) for reference in self.references if reference.block in ids),
+            terms=tuple(part for term in self.terms if (part := term.among(ids)).definitions or part.uses),
+            contents_links=tuple(link for link in self.contents_links if {link.entry, link.heading} <= ids),
+        )
+
+    def find(self, citation: str, *, within: str | None = None) -> list[Block]:
+        """The clause cited as "4.2(b)", "Article IV" or "Exhibit A, 3", then all under it; empty if there is none.
+
+        The clause is looked for in the main body, or `within` an attachment or another clause.
+        """
+        from rubricator.document.lookup import look_up
+
+        citation = f"{within}, {citation}" if within else citation
+        found = look_up(self._clauses, citation)
+        if not found or self.citation(found) != citation:
+            found = self._by_citation.get(citation, found)
+        if not found:
+            return []
+        start, inside = self._clauses.positions[found.id], {found.id: found}
+        for block in self.blocks[start + 1 : self._clauses.ends[start]]:
+            if block.parent in inside:
+                inside[block.id] = block
+        return list(inside.values())
 
     def describe_problems(self) -> str | None:
         """One line that names the pages without usable text, if there are any."""

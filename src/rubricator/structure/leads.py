@@ -18,6 +18,7 @@ _PHRASE_END = re.compile(
 )
 _CAPITALS = re.compile(r"(?:[A-ZÀ-Þ][A-ZÀ-Þ'’/&,;-]* )*[A-ZÀ-Þ][A-ZÀ-Þ'’/-]{2,}(?= (?:[A-ZÀ-Þ][a-zß-ÿ]|\(a\)))")
 _CLOSING = re.compile(r"(?: ?[.:]+)?(?: ?[-–—]+(?= |$))?")
+_OPENING = re.compile(r" [“‘\"(\[]+ ?$")
 _HAS_LETTERS = re.compile(r"[^\W\d_]").search
 
 
@@ -64,7 +65,8 @@ class Leads:
         while span < last_span and self._span_ends[span] <= start + 1:
             span += 1
         if (end := self._style_end(text, line, following, span)) and start + 1 < end < start + _LONGEST:
-            end = len(text[:end].rstrip())
+            # The quotation mark or bracket that opens the next words may be set in the lead's style.
+            end = len(_OPENING.sub("", text[:end]).rstrip())
             return _CLOSING.match(text, end).end(), BY_STYLE, span  # type: ignore[union-attr]
         phrase = _PHRASE_END.search(text, start + 2, start + _LONGEST)
         capitals = _CAPITALS.match(text, start)

@@ -59,7 +59,7 @@ _OTHER_WORDED = re.compile(
 ).match
 _PLAIN = re.compile(
     rf"(?P<open>[(\[] ?)?(?P<value>{_DIGITS}(?:[a-zA-Z](?=[.) ]))?|{_LETTERS})"
-    r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)|(?<=\d)(?= |$|[A-Z][a-z])|(?<=^[A-Z])(?=$| [A-Z–-]))"
+    r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)|(?<=\d)(?= |$|[A-Z][a-z])|(?<=\d\.\d)(?=[A-Z]{3})|(?<=^[A-Z])(?=$| [A-Z–-]))"
 )
 _BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔→✓✔☐☒·∙‣⁃\ue000-\uf8ff]|[-–—−*o\ufffd¾§Ø](?= )")
 
