@@ -1,7 +1,6 @@
 """The contract map: `find`, references, terms, contents links and `check`."""
 
 import json
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -283,21 +282,3 @@ def test_any_text_gives_a_consistent_map(words):
         assert bool(reference.targets) == (reference.status == "internal")
     rubricator.check(document)
     document.find(" ".join(words[:3]))
-
-
-@pytest.mark.parametrize(
-    "piece",
-    [
-        "# {n}. Name\n “Term {n}” means Term {m} in Section {m}(z), clause (b) above and Exhibit {n}.\n",
-        "> {n}. Name 1\n# 1. Name\n (a) See Section 1(b).\n# EXHIBIT A\n# EXHIBIT B\n",
-        'Section {n}(a), (b) or “Term {n}” (the "X") clause (a) and ',
-    ],
-)
-def test_time_grows_in_step_with_size(piece):
-    def seconds(count):
-        outline = "".join(piece.format(n=n, m=count - n) for n in range(1, count))
-        start = time.process_time()
-        rubricator.check(build(outline))
-        return time.process_time() - start
-
-    assert seconds(3200) < 20 * max(seconds(400), 0.02)

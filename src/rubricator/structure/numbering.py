@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rubricator.document.citation import ATTACHMENT_WORDS, roman_value
+from rubricator.document.numbers import SPELLED
 
 ARABIC, LOWER_LETTER, UPPER_LETTER, LOWER_ROMAN, UPPER_ROMAN, BULLET = range(6)
 BARE, DOTTED, CLOSED, ENCLOSED, BRACKETED = range(5)
@@ -35,8 +36,7 @@ _WORDS = {
 _SPELLED = {
     word: value
     for series in (
-        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen twenty",
+        " ".join(SPELLED),
         "first second third fourth fifth sixth seventh eighth ninth tenth",
         "primera segunda tercera cuarta quinta sexta séptima octava novena décima",
         "primeira segunda terceira quarta quinta sexta sétima oitava nona décima",
@@ -59,7 +59,8 @@ _OTHER_WORDED = re.compile(
 ).match
 _PLAIN = re.compile(
     rf"(?P<open>[(\[] ?)?(?P<value>{_DIGITS}(?:[a-zA-Z](?=[.) ]))?|{_LETTERS})"
-    r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)|(?<=\d)(?= |$|[A-Z][a-z])|(?<=\d\.\d)(?=[A-Z]{3})|(?<=^[A-Z])(?=$| [A-Z–-]))"
+    r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)"
+    r"|(?<=\d)(?= |$|[A-Z][a-z])|(?<=\d\.\d)(?=[A-Z]{3})|(?<=^[A-Z])(?=$| [A-Z–-]))"
 )
 _BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔→✓✔☐☒·∙‣⁃\ue000-\uf8ff]|[-–—−*o\ufffd¾§Ø](?= )")
 
