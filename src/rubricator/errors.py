@@ -39,5 +39,11 @@ class MissingExtraError(RubricatorError):
     exit_code = 8
 
 
+def first_line(error: Exception) -> str:
+    """Another library's error, cut to fit one of ours."""
+    text = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
+    return text.splitlines()[0]
+
+
 class PageWarning(UserWarning):
     """Some pages gave no usable text. `Page.problem` says which, and why."""

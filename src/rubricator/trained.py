@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from rubricator.errors import InvalidFileError, MissingExtraError, RubricatorError
+from rubricator.errors import InvalidFileError, MissingExtraError, RubricatorError, first_line
 from rubricator.files import read_file, write_file
 
 if TYPE_CHECKING:
@@ -26,13 +26,44 @@ class Method(NamedTuple):
     loader: str
 
 
-ZONE_METHODS = {"light": Method("rubricator.learn.zones.light", "rubricator.structure.zones.light")}
+DEFAULT_ZONE_METHOD = "light"
+ZONE_METHODS = {
+    "light": Method("rubricator.learn.zones.light", "rubricator.structure.zones.light"),
+    "tfidf": Method("rubricator.learn.zones.tfidf_training", "rubricator.learn.zones.tfidf"),
+    "roberta": Method("rubricator.learn.zones.roberta", "rubricator.learn.zones.roberta"),
+    "hierarchical": Method("rubricator.learn.zones.hierarchical", "rubricator.learn.zones.hierarchical"),
+    "transformer": Method("rubricator.learn.zones.transformer", "rubricator.learn.zones.transformer"),
+}
 
 
 class Manifest(msgspec.Struct, frozen=True):
     format_version: int
     task: str
     method: str
+    files: tuple[str, ...] = ()
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """None where the folder is no model."""
+    try:
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+
+
+def model_files(folder: Path) -> list[Path]:
+    """The files in the folder that belong to its model, if it has one."""
+    manifest = read_manifest(folder)
+    return [path for path in folder.iterdir() if path.name in (MANIFEST, *manifest.files)] if manifest else []
+
+
+def other_files(folder: Path) -> set[Path]:
+    return set(folder.iterdir()) - set(model_files(folder))
+
+
+def holds_tuned_encoder(folder: Path) -> bool:
+    manifest = read_manifest(folder)
+    return manifest is not None and manifest.method in ("roberta", "hierarchical", "transformer")
 
 
 def import_method(module: str, method: str) -> ModuleType:
@@ -45,9 +76,11 @@ def import_method(module: str, method: str) -> ModuleType:
 def save_model(classifier: "ZoneClassifier", method: str, folder: Path) -> None:
     """The manifest comes last, so a folder that was left half written is never taken for a model."""
     folder.mkdir(parents=True, exist_ok=True)
+    others = other_files(folder)
     (folder / MANIFEST).unlink(missing_ok=True)
     classifier.save(folder)
-    write_file(folder / MANIFEST, msgspec.json.encode(Manifest(MODEL_FORMAT_VERSION, "zones", method)))
+    files = tuple(sorted(path.name for path in folder.iterdir() if path not in others))
+    write_file(folder / MANIFEST, msgspec.json.encode(Manifest(MODEL_FORMAT_VERSION, "zones", method, files)))
 
 
 def load_model(folder: str | os.PathLike[str]) -> "ZoneClassifier":
@@ -74,5 +107,5 @@ def _load(folder: Path, stored: bytes, written: int) -> "ZoneClassifier":
     except RubricatorError:
         raise
     except Exception as error:
-        raise InvalidFileError(str(folder), f"the model is damaged or incomplete ({error})") from None
+        raise InvalidFileError(str(folder), f"the model is damaged or incomplete ({first_line(error)})") from None
     return classifier
