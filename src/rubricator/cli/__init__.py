@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from rubricator.batch import ONE_THREAD
 from rubricator.cli.arguments import read_arguments
@@ -18,7 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         # This must come before numpy loads, and `--help` should not wait for numpy either.
         os.environ.update(ONE_THREAD)
-        from rubricator.cli import commands
+        module = "learning" if options.command in ("train", "evaluate") else "commands"
+        commands = import_module(f"rubricator.cli.{module}")
 
         gc.freeze()
         exit_code: int = getattr(commands, options.command)(options)

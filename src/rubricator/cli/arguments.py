@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rubricator.cli.learning_arguments import add_learning_commands
 from rubricator.document import ZONES
 from rubricator.export import EXTENSIONS
 
@@ -61,9 +62,12 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     show.add_argument("file", type=Path, metavar="FILE", help="a PDF")
     show.add_argument("--out", type=Path, metavar="DIR", required=True, help="write DIR/<stem>-<page>.png")
 
+    add_learning_commands(commands.add_parser)
     commands.add_parser("schema", help="print the JSON Schema of the JSON output")
 
     options = parser.parse_args(arguments)
     if options.command == "parse" and not options.out and (len(options.inputs) > 1 or options.inputs[0].is_dir()):
         parse.error("a folder or several files need --out DIR")
+    if options.command == "evaluate" and options.method and not options.folds:
+        parser.error("evaluate --method needs --folds K; to score a trained model, give --model DIR")
     return options

@@ -1,0 +1,1 @@
+"""Judging models against corrected documents: metrics, cross-validation and reports."""

@@ -1,0 +1,74 @@
+"""From corrected documents to a model folder, whatever the method."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rubricator.document import Document
+from rubricator.errors import FileAccessError, InvalidFileError, first_line
+from rubricator.learn.zones.settings import Settings
+from rubricator.structure.zones.assign import ZoneClassifier, content_blocks
+from rubricator.trained import MANIFEST, ZONE_METHODS, import_method, model_files, other_files, save_model
+
+LEAST_DOCUMENTS = 2
+_UNFINISHED = ".unfinished-"
+
+
+def check_trainable(documents: Sequence[Document], name: str) -> None:
+    if len(documents) < LEAST_DOCUMENTS:
+        cause = f"too few documents with zones to train on: {len(documents)}, and {LEAST_DOCUMENTS} are the least"
+        raise InvalidFileError(name, cause)
+    if len({block.zone for document in documents for block in content_blocks(document)}) < 2:
+        raise InvalidFileError(name, "all blocks have the same zone, so there is nothing to learn")
+
+
+def train_model(documents: Sequence[Document], method: str, settings: Settings, folder: Path) -> None:
+    """The folder is checked first. A model already in it stays until the new one is completely written."""
+    with _workspace(folder) as workspace:
+        classifier: ZoneClassifier = import_method(ZONE_METHODS[method].trainer, method).train(documents, settings)
+        with _writing(folder):
+            save_model(classifier, method, workspace)
+            _move_model(workspace, folder)
+
+
+@contextmanager
+def _workspace(folder: Path) -> Iterator[Path]:
+    """It lies inside the folder: that proves the folder writable, and keeps the last moves on one disk."""
+    with _writing(folder):
+        is_new = not folder.exists()
+        if folder.is_file():
+            raise FileAccessError(str(folder), "is a file, and a model is a folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        others = sorted(path.name for path in other_files(folder) if not path.name.startswith(_UNFINISHED))
+        if others:
+            cause = f"holds {others[0]}, which is no part of a model; choose a new or empty folder"
+            raise FileAccessError(str(folder), cause)
+        workspace = TemporaryDirectory(prefix=_UNFINISHED, dir=folder)
+    try:
+        with workspace:
+            yield Path(workspace.name)
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()  # Succeeds only where training failed and left it empty.
+
+
+def _move_model(source: Path, folder: Path) -> None:
+    """The manifest goes first and comes last, so a mixture of two models is never taken for one."""
+    if clashes := sorted(path.name for path in other_files(folder) if (source / path.name).exists()):
+        raise FileAccessError(str(folder), f"{clashes[0]} was put here during training, and would be overwritten")
+    for path in sorted(model_files(folder), key=lambda path: path.name != MANIFEST):
+        path.unlink()
+    for path in sorted(model_files(source), key=lambda path: path.name == MANIFEST):
+        path.replace(folder / path.name)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileAccessError:
+        raise
+    except Exception as error:  # safetensors reports a full disk with an error of its own.
+        raise FileAccessError(str(folder), f"cannot write: {first_line(error)}") from None
