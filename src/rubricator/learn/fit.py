@@ -15,7 +15,6 @@ from rubricator.structure.network import Inputs, Network, Operations, Tensor, fo
 
 _EMBEDDING, _SUMMARY = 10, 32
 _FOREIGN_SHARE = 0.12
-_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Sample(NamedTuple):
@@ -73,6 +72,11 @@ class _Training(Operations):
         return (sums / counts[:, None]).index_select(0, rank)
 
 
+def fast_arithmetic() -> torch.autocast:
+    """bfloat16 where the processor has it. Elsewhere it is emulated, and far slower than float32."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
 def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor], Tensor], seed: int = 0) -> Network:
     """`loss_of` gives the loss of each item from its scores and labels."""
     torch.manual_seed(seed)
@@ -107,7 +111,7 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
         )
         words = torch.where((torch.rand(words.shape) < plan.word_dropout) & (words > 0), 1, words)
         numbers = operations.thin((numbers.float() - torch.from_numpy(mean)) * torch.from_numpy(scale))
-        with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_BFLOAT16):
+        with fast_arithmetic():
             scores = forward(weights, plan.layers, numbers, words, groups, operations).float()
         loss = (loss_of(scores, labels_drawn) * labels_drawn[:, -1]).sum() / (plan.window * len(drawn))
         optimiser.zero_grad()

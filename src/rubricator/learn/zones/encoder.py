@@ -17,7 +17,7 @@ from transformers.utils import logging
 
 from rubricator.document import Block
 from rubricator.errors import FileAccessError, InvalidFileError, first_line
-from rubricator.learn.zones.optimise import fast_arithmetic
+from rubricator.learn.fit import fast_arithmetic
 
 Tokens = tuple[int, ...]
 

@@ -9,6 +9,7 @@ from torch.nn import functional
 from rubricator.arrays import Array
 from rubricator.document import ZONES, Block, Document
 from rubricator.learn.fit import Plan, Sample, fit
+from rubricator.learn.zones.labels import zone_numbers
 from rubricator.learn.zones.settings import Settings
 from rubricator.structure.network import Network, Tensor
 from rubricator.structure.zones.assign import content_blocks
@@ -39,10 +40,6 @@ def train(documents: Sequence[Document], settings: Settings) -> LightClassifier:
     return LightClassifier(replace(network, weights=network.weights | {"transitions": _transitions(sequences)}))
 
 
-def _zone_numbers(blocks: Sequence[Block]) -> Array:
-    return np.array([ZONES.index(block.zone or "body") for block in blocks])
-
-
 def _samples(blocks: list[Block], random: np.random.Generator) -> Iterator[Sample]:
     yield _sample(blocks, 1, votes=1)
     yield _sample(_as_segments(blocks), _BARE_SHARE)
@@ -62,7 +59,7 @@ def _as_segments(blocks: list[Block]) -> list[Block]:
 
 
 def _sample(blocks: list[Block], share: float, votes: float = 0) -> Sample:
-    zones = _zone_numbers(blocks)
+    zones = zone_numbers(blocks)
     boundary = np.append(True, zones[1:] != zones[:-1])
     near = np.convolve(boundary, np.ones(2 * _NEAR_A_BOUNDARY + 1))[_NEAR_A_BOUNDARY:-_NEAR_A_BOUNDARY] > 0
     return Sample(
@@ -82,7 +79,7 @@ def _transitions(sequences: Sequence[list[Block]]) -> Array:
     """The network already knows where zones change, so these only say which changes happen. Staying is free."""
     counts = np.full((len(ZONES) + 1, len(ZONES)), 0.02)
     for blocks in sequences:
-        zones = _zone_numbers(blocks)
+        zones = zone_numbers(blocks)
         np.add.at(counts, (np.append(len(ZONES), zones[:-1]), zones), 1)
     np.fill_diagonal(counts, 0)
     scores: Array = np.log(np.maximum(counts / counts.sum(axis=1, keepdims=True), 1e-9)) - 1

@@ -6,16 +6,12 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
+from rubricator.learn.fit import fast_arithmetic
 from rubricator.learn.zones.settings import Settings
 
 Batch = TypeVar("Batch")
 
 _WARM_UP_SHARE = 0.1
-
-
-def fast_arithmetic() -> torch.autocast:
-    """bfloat16 where the processor has it. Elsewhere it is emulated, and far slower than float32."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
 def optimise(
