@@ -46,9 +46,8 @@ def test_a_paragraph_to_a_line(between):
 
 @pytest.mark.parametrize("mark", ["\f", "<PAGE>\n"])
 def test_a_page_mark_inside_a_paragraph(mark):
-    broken = WRAPPED.replace("\nthe first Monday", f"\n\n{'-1-':^72}\n{mark}\nthe first Monday")
-    assert broken != WRAPPED
-    document = rubricator.parse_text(broken)
+    cut = WRAPPED.index("\n", WRAPPED.index("1. Delivery"))
+    document = rubricator.parse_text(f"{WRAPPED[:cut]}\n\n{'-1-':^72}\n{mark}{WRAPPED[cut:]}")
     assert len(document.pages) == 2
     assert rubricator.to_markdown(document) == rubricator.to_markdown(rubricator.parse_text(WRAPPED))
 

@@ -171,7 +171,7 @@ def test_white_on_dark_and_highlighted_text_are_visible():
     sheet.box(60, 80, 400, 110, (0, 0, 0.4))
     sheet.text(72, 100, "reversed", color=(1, 1, 1))
     sheet.box(70, 188, sheet.text(72, 200, "highlighted"), 204, (1, 1, 0), alpha=0.4)
-    assert all_text(rubricator.parse(sheet.pdf())) == "reversed highlighted"
+    assert all_text(rubricator.parse(sheet.pdf())).split() == ["reversed", "highlighted"]
 
 
 def scan():

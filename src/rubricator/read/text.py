@@ -10,8 +10,6 @@ from rubricator.document import Page
 from rubricator.errors import InvalidFileError
 from rubricator.read.page import ASCENT, DESCENT, WORD, PageWords, Style
 
-# Left to choose among all code pages, a detector reads the few accents of an English text as Baltic or Turkish.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251", "mac_roman"]
 _STYLE = Style("Courier", 10.0)
 _ADVANCE, _LEADING, _MARGIN = 6.0, 12.0, 66.0
 _COLUMNS, _ROWS = 80, 55
@@ -29,12 +27,12 @@ def is_text_file(name: str, data: bytes) -> bool:
 
 
 def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None:
-        raise InvalidFileError(name, "not text in a common encoding; save it as UTF-8")
-    return str(match)
+    try:
+        return data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise InvalidFileError(name, "not text in a common encoding; save it as UTF-8") from None
 
 
 def read_text(text: str, name: str) -> list[PageWords]:
