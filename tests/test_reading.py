@@ -203,3 +203,12 @@ def test_a_filled_field_is_read():
     sheet.text(72, 100, "Name of the buyer:")
     sheet.canvas.acroForm.textfield(name="buyer", value="Example Ltd", x=180, y=HEIGHT - 105, height=18)
     assert "Example Ltd" in all_text(rubricator.parse(sheet.pdf()))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", ["0", "-1", "3" + "0" * 37 + ".0"])
+def test_absurd_numbers_do_not_disturb_the_rest(scale):
+    sheet = Sheet()
+    sheet.lines(72, 100)
+    sheet.canvas.addLiteral(f"q {scale} 0 0 {scale} 0 0 cm 9 9 {scale} 9 re f BT /F1 {scale} Tf 9 9 Td (x) Tj ET Q")
+    assert " ".join(PROSE) in all_text(rubricator.parse(sheet.pdf()))

@@ -28,10 +28,10 @@ def load(path: str | os.PathLike[str]) -> Document:
     name = os.fspath(path)
     try:
         text = read_file(path).decode("utf-8-sig")
-        version = msgspec.json.decode(text, type=_Versioned).schema_version
+        version = msgspec.json.decode(text, type=_Versioned, strict=False).schema_version
         if version != SCHEMA_VERSION:
             raise InvalidFileError(name, f"schema version {version} is unknown to this release; upgrade Rubricator")
-        document = msgspec.json.decode(text, type=Document)
+        document = msgspec.json.decode(text, type=Document, strict=False)
     except UnicodeDecodeError:
         raise InvalidFileError(name, "not UTF-8 text; JSON must be saved as UTF-8") from None
     except msgspec.DecodeError as error:

@@ -10,7 +10,7 @@ from rubricator.arrays import Array, changes
 from rubricator.read.fonts import read_font
 from rubricator.read.graphics import shade_of
 from rubricator.read.page import Style
-from rubricator.read.pdfium import Handle, each, each_into, handles
+from rubricator.read.pdfium import Handle, bounded, each, each_into, handles
 
 SPACE, UNKNOWN = 0x20, 0xFFFD
 _LINE_END_HYPHENS = (0x02, 0xFFFE)
@@ -72,7 +72,7 @@ def read_characters(text_page: Handle) -> Characters | None:
     if (outlined := modes == _STROKED).any():
         colors[outlined] = each_into("FPDFPageObj_GetStrokeColor", drawn, "u4", 4)[outlined]
     matrices = each_into("FPDFText_GetMatrix", firsts.tolist(), "f4", 4, text_page, as_struct=True)
-    a, b, c, d = np.nan_to_num(matrices * each_into("FPDFTextObj_GetFontSize", drawn, "f4", 1)).astype(float).T
+    a, b, c, d = bounded(matrices * each_into("FPDFTextObj_GetFontSize", drawn, "f4", 1)).astype(float).T
     advance = np.maximum(np.hypot(a, b), 1e-9)
     size = np.abs(a * d - b * c) / advance
     slanted = np.abs(a * c + b * d) / advance > _SLANT * size
@@ -81,7 +81,7 @@ def read_characters(text_page: Handle) -> Characters | None:
     for font, description in described.items():
         if not description.name:
             _measure_unnamed_font(text_page, size, fonts == font, inked, run)
-    size = size.round(1)
+    size = bounded(size).round(1)
 
     angle = np.degrees(np.arctan2(b, a))
     turns = int(np.bincount(np.rint(angle / 90).astype(int) % 4, np.bincount(run)).argmax())

@@ -8,7 +8,7 @@ from pypdfium2 import raw
 from rubricator.arrays import Array
 from rubricator.read.frame import Frame
 from rubricator.read.page import CURVE, FILL, FRAME, GRAPHIC, HORIZONTAL, IMAGE, VERTICAL
-from rubricator.read.pdfium import Handle, each, each_into, handles
+from rubricator.read.pdfium import Handle, bounded, each, each_into, handles
 
 _RULE_THICKNESS = 3.2
 _RECTANGLE_SEGMENTS = (4, 5, 6)
@@ -51,7 +51,7 @@ def _open_form(form_address: int) -> Objects:
     inner = _objects(each("FPDFFormObj_GetObject", range(count), form_address, pointers=True))
     matrix = each_into("FPDFPageObj_GetMatrix", form, "f4", 6, as_struct=True).reshape(3, 2)
     corners = inner.boxes[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 4, 2) @ matrix[:2] + matrix[2]
-    return inner._replace(boxes=np.hstack([corners.min(axis=1), corners.max(axis=1)]))
+    return inner._replace(boxes=bounded(np.hstack([corners.min(axis=1), corners.max(axis=1)])))
 
 
 def read_graphics(objects: Objects, frame: Frame) -> Array:

@@ -19,6 +19,7 @@ from rubricator.read.pdfium import LOCK, Handle
 from rubricator.read.visibility import find_hidden
 from rubricator.read.words import apply_rules, cut_words, restyle
 
+_LONGEST_SIDE = 1e6
 _GARBLED_SHARE = 0.3
 _STAMP_CHARACTERS, _SCAN_SHARE = 80, 0.8
 
@@ -33,9 +34,11 @@ def read_page(pdf: pypdfium2.PdfDocument, number: int, include_hidden: bool = Fa
             if drawn and raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
                 raw.FPDF_ClosePage(page)
                 page = raw.FPDF_LoadPage(pdf, number - 1)
-        if not page:
-            return PageWords(Page(number, 0.0, 0.0, "damaged"))
         cleanup.callback(raw.FPDF_ClosePage, page)
+        if not page or not all(
+            1 <= side(page) <= _LONGEST_SIDE for side in (raw.FPDF_GetPageWidthF, raw.FPDF_GetPageHeightF)
+        ):
+            return PageWords(Page(number, 0.0, 0.0, "damaged"))
         content = _read_content(page, number, include_hidden, links, cleanup)
     content.page = replace(content.page, problem=_problem(content))
     return content

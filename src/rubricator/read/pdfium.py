@@ -30,6 +30,7 @@ if hasattr(os, "register_at_fork"):
 _ROWS, _ROW_BYTES = 1024, 32
 _SCRATCH = (ctypes.c_char * (_ROWS * _ROW_BYTES))()
 _HEADER_WINDOW = 1024
+_FARTHEST = 1e7
 
 Handle = Any
 
@@ -84,7 +85,12 @@ def each_into(
         scratch[: len(batch)] = 0
         deque(map(function, *_leading(owner), batch, *outputs), 0)
         result[start : start + _ROWS] = scratch[: len(batch), :width]
-    return result
+    return bounded(result) if dtype[0] == "f" else result
+
+
+def bounded(values: Array) -> Array:
+    """A damaged file can hold any number, or none. These lie far off any page, and are safe to compute with."""
+    return np.fmin(np.fmax(values, -_FARTHEST, out=values), _FARTHEST, out=values)  # type: ignore[no-any-return]
 
 
 def read_string(function: Callable[..., int], *arguments: Handle, encoding: str = "utf-16-le") -> str:

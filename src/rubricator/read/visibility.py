@@ -100,7 +100,7 @@ def _change_no_pixel(
     width, height = frame.size
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (width * height)))
     full_size = np.ceil([width * scale, height * scale]).astype(int)
-    boxes = frame.place(np.nan_to_num(glyphs[:, [0, 2, 1, 3]])) * scale
+    boxes = frame.place(glyphs[:, [0, 2, 1, 3]]) * scale
     # The rim is left out where a glyph has more than a rim: it may belong to a neighbour, or peep from under a box.
     rim = np.where(boxes[:, 2:] - boxes[:, :2] > 5, 0.2 * (boxes[:, 2:] - boxes[:, :2]), 0)
     low = np.floor(boxes[:, :2] + rim).clip(0, full_size - 1).astype(int)

@@ -13,7 +13,7 @@ _TOUCHING, _APART = 0.08, 0.22
 
 def loose_boxes(text_page: Handle, positions: Array, frame: Frame) -> Array:
     boxes = each_into("FPDFText_GetLooseCharBox", positions.tolist(), "f4", 4, text_page, as_struct=True)
-    return frame.place(np.nan_to_num(boxes[:, [0, 3, 2, 1]], posinf=0, neginf=0))
+    return frame.place(boxes[:, [0, 3, 2, 1]])
 
 
 def cut_words(text_page: Handle, characters: Characters, frame: Frame, hidden: Array) -> tuple[Array, Array]:
@@ -27,7 +27,7 @@ def cut_words(text_page: Handle, characters: Characters, frame: Frame, hidden: A
 
     ends = loose_boxes(text_page, np.concatenate([start, last]), frame).reshape(2, -1, 4)
     box = np.hstack([np.minimum(ends[0, :, :2], ends[1, :, :2]), np.maximum(ends[0, :, 2:], ends[1, :, 2:])])
-    origins = np.nan_to_num(each_into("FPDFText_GetCharOrigin", start.tolist(), "f8", 2, text_page))
+    origins = each_into("FPDFText_GetCharOrigin", start.tolist(), "f8", 2, text_page)
     baseline = frame.place(origins[:, [0, 1, 0, 1]])[:, 1]
     size, askew = np.maximum(characters.size[word_run], 0.1), characters.askew[word_run]
     box[:, 1] = np.where(askew, box[:, 1], baseline - ASCENT * size)
