@@ -26,8 +26,8 @@ ZONES_PLAN = Plan(
     least_votes=8,
 )
 CONTRACT_PLAN = Plan([], 24, 1, steps=1200, window=1, windows_a_step=64, least_votes=1)
-_BARE_SHARE, _CUT_SHARE = 0.3, 0.3
-_NEAR_A_BOUNDARY = 8
+_BARE_SHARE, _CUT_SHARE, _SPLICED_SHARE = 0.3, 0.3, 0.25
+_NEAR_A_BOUNDARY, _LONGEST_SPLICE = 8, 150
 
 
 def train(documents: Sequence[Document], settings: Settings) -> LightClassifier:
@@ -35,6 +35,9 @@ def train(documents: Sequence[Document], settings: Settings) -> LightClassifier:
     random = np.random.default_rng(settings.seed)
     sequences = [content_blocks(document) for document in documents]
     samples = [sample for blocks in sequences for sample in _samples(blocks, random)]
+    samples += [
+        _sample(blocks, _SPLICED_SHARE) for _ in range(2 * len(sequences)) if (blocks := _spliced(sequences, random))
+    ]
     plan = replace(ZONES_PLAN, steps=max(int(ZONES_PLAN.steps * settings.effort), 1))
     network = fit(samples, plan, _loss, settings.seed)
     return LightClassifier(replace(network, weights=network.weights | {"transitions": _transitions(sequences)}))
@@ -47,6 +50,19 @@ def _samples(blocks: list[Block], random: np.random.Generator) -> Iterator[Sampl
     dropped = {zone for zone in ZONES if zone != "body" and random.random() < 0.35}
     if kept := [block for block in blocks if block.zone not in dropped]:
         yield _sample(kept, _CUT_SHARE)
+
+
+def _spliced(sequences: Sequence[list[Block]], random: np.random.Generator) -> list[Block]:
+    """Each zone from another contract, now and then in one of the rarer orders, so that content counts over place."""
+    order = list(ZONES)
+    if (draw := random.random()) < 0.3:
+        order.remove("signatures")
+        order.insert(order.index("body") if draw < 0.2 else len(order), "signatures")
+    spliced = []
+    for zone in order:
+        donor = sequences[random.integers(len(sequences))]
+        spliced += [block for block in donor if block.zone == zone][:_LONGEST_SPLICE]
+    return spliced
 
 
 def _as_segments(blocks: list[Block]) -> list[Block]:
