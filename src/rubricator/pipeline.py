@@ -13,7 +13,6 @@ from rubricator.layout.lines import PageLines
 from rubricator.read.page import Bookmark
 from rubricator.read.text import decode, is_text_file
 from rubricator.structure.analyse import analyse
-from rubricator.structure.map import map_contract
 from rubricator.structure.network import load_models
 from rubricator.structure.zones.assign import ZoneClassifier, assign_zones
 from rubricator.trained import load_model
@@ -57,4 +56,9 @@ def structure(
         blocks=tuple(analyse(pages, bookmarks, load_models())),
     )
     document = assign_zones(document, options.zone_classifier(), options.contract)
-    return map_contract(document) if any(block.zone for block in document.blocks) else document
+    if not any(block.zone for block in document.blocks):
+        return document
+    # Its patterns take 12 ms to compile, which other documents need not wait for.
+    from rubricator.structure.map import map_contract
+
+    return map_contract(document)
