@@ -5,6 +5,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from pdfs import EXAMPLE
 
 import rubricator
@@ -13,7 +14,7 @@ from rubricator.cli import main
 from rubricator.structure.map import map_contract
 from rubricator.structure.numbering import read_marker
 
-ROLES = {"#": "heading", ">": "contents_entry", "~": "page_number", "!": "title"}
+ROLES = {"#": "heading", ">": "contents_entry", "~": "page_number", "!": "title", "|": "table", "=": "paragraph"}
 BODY = """\
 # ARTICLE I SERVICES
  # 1.01 Scope.
@@ -47,6 +48,7 @@ def build(outline, problem=None):
             page += 1
         elif text:
             role, text = (ROLES[text[0]], text[2:]) if text[0] in ROLES else (None, text)
+            text = text.replace("/", "\n") if role == "table" else text
             marker = read_marker(text) if role in (None, "heading") else None
             number = marker.number if marker else None
             role = role or ("list_item" if number else "paragraph")
@@ -128,6 +130,12 @@ def test_find_gives_the_descendants_and_takes_every_citation(contract):
         ("See Section 1 or Section 2 of the Act.", {"Section 1": "external", "Section 2": "external"}),
         ("See the Lease and Section 1.01 thereof.", {"Section 1.01": "external"}),
         ("See 9 U.S.C. § 2 and Section 409A.", {"§ 2": "external", "Section 409A": "external"}),
+        ("See O.C.G.A. Section 1-2 and M.G.L. c.214, §1.", {"Section 1-2": "external", "§1": "external"}),
+        ("See Section 1 of such stock option agreement.", {"Section 1": "external"}),
+        ("See Section 1. 2 (b), as agreed.", {"Section 1. 2 (b)": "1.02(b)"}),
+        ("See Section 1.02. (b) hereof.", {"Section 1.02. (b)": "1.02(b)"}),
+        ("See Sections, 1, 2.", {"Sections, 1": "ARTICLE I", "2": "ARTICLE II"}),
+        ("See subpart (b) of Section 1.02.", {"(b)": "1.02(b)", "Section 1.02": "1.02"}),
         ("We schedule 2 days for a part of it.", {}),
     ],
 )
@@ -159,6 +167,47 @@ def test_a_wrapped_reference_that_was_taken_for_a_clause_is_still_a_reference():
 def test_to_an_amendment_the_agreement_is_another_document():
     text = "# 1. Changes\n By this Amendment, Section 1 of the Agreement ends, and Section 2 is hereby deleted.\n# 2. B"
     assert set(cited(build(text)).values()) == {"external"}
+
+
+@pytest.mark.parametrize("title", ["! Amendment to the Restated Lease", "It is amended.\n" * 3])
+def test_new_text_in_an_amendment_cites_the_amended_agreement(title):
+    outline = f"""{title}
+1. The Lease is hereby amended to add:
+ 4.1 Rent. Under Section 2 of this Agreement, and Section 4.3 below.
+ 4.3 Tax. Subject to Section 9 hereof.
+2. Effect. The change in paragraph 1 holds."""
+    assert cited(build(outline)) == {
+        "Section 2": "external",
+        "Section 4.3": "1, 4.3",
+        "Section 9": "external",
+        "paragraph 1": "1",
+    }
+    assert findings(outline) == []
+
+
+@pytest.mark.parametrize(
+    ("outline", "opening"),
+    [
+        ("# 8.1 A\n 8.1(a) Delay; or 8.1(b) Fraud.\n# 8.2 B\n See Section 8.1(b).", "8.1(a) Delay"),
+        ("# 8.1 A\n 8.1(a) (1) Delay.\n# 8.2 B\n See Section 8.1(a).", "8.1(a) (1)"),
+        ("# 1.A LOANS\n 1.A.1 Bank may lend.\n See Section 1.A.1.", "1.A.1"),
+        ("# 2.2 A\n Buyer shall Section 2.3. Fees. pay.\n# 2.4 B\n See Section 2.3.", "Buyer shall"),
+        ("# 1.1 A\n (k) One.\n (l) Two.\n# 1.2 B\n See Section 1.1(1).", "(l)"),
+        ("# 1. A\n (a) One.\n (b) Two.\n# 2. B\n Upon an event in clause (b), all is due.", "(b)"),
+        ("# 1. A\n See Exhibit 1.2.\n= Exhibit 1.2\nNOTE", "Exhibit 1.2"),
+        ("# 1. A\n See Exhibit B.\n| EXHIBIT B/Name/Date", "EXHIBIT B"),
+    ],
+)
+def test_untidy_targets(outline, opening):
+    document = build(outline)
+    assert document.block(document.references[-1].targets[0]).text.startswith(opening)
+    assert rubricator.check(document) == []
+
+
+def test_a_heading_that_lost_its_number_is_still_a_clause():
+    document = build("# ARTICLE VI DEFAULT\n See Article VI.")
+    blocks = (replace(document.blocks[0], number=None), document.blocks[1])
+    assert [one.targets for one in map_contract(replace(document, blocks=blocks)).references] == [("b1",)]
 
 
 def test_terms_with_their_definitions_and_uses():
@@ -194,6 +243,7 @@ def test_contents_entries_link_to_their_headings():
     [
         (BODY.format("See Section 1.09.", ""), "refers to Section 1.09, which does not exist"),
         (BODY.format("See Section 1.02(d).", ""), "refers to Section 1.02(d), which does not exist"),
+        (BODY.format("See Section 1.02(c), (d) and (e).", ""), "refers to 1.2(d), which does not exist"),
         (BODY.format("See Exhibit C, then Exhibit C.", ""), "refers to Exhibit C, which is not attached"),
         ("# 1. A\n# 2. B\n# 4. D", "the numbering skips from 2 to 4"),
         ("# 1. A\n (a) One.\n (b) Two.\n (b) Three.", "the number (b) is used twice"),
@@ -220,6 +270,10 @@ def test_check_compares_printed_page_numbers():
         "# 1. A\n (h) One.\n (i) Two.\n (j) Three.",
         "# 1. A\n (a) One.\n [* * *]\n (c) Three.",
         "# 1. A\n See Exhibit A.\n# 2. B",
+        "# 1. A\n (d) One.\n (e) Two:\n (i) Three.",
+        "~ 1.2\n# 1.1 A\n# 1.3 C",
+        "# Section 3.10 A\n# Section 3.l1. B\n# Section 3.12 C",
+        "Section 1.1 A. As described in this\nSection 1.1, to anyone.",
         "# 1. A\n# 2. B\n# 2A. C\n# 3. D",
     ],
 )

@@ -1,5 +1,6 @@
 """Where the exhibits and schedules start. Each numbers its clauses afresh."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from rubricator.document.numbers import Number, opening_attachment
 
 MAIN_BODY = -1
 _LONGEST_BARE_NAME = 100
+_LISTS_MORE = re.compile(r"(?im)^(?:exhibit|schedule|annex|appendix|attachment)")
 
 
 class Attachments:
@@ -39,7 +41,10 @@ class Attachments:
                 parent = parents[position]
                 is_listed = any(opening_attachment(other.text) for other in blocks[position + 1 : position + 3])
                 stands_apart = opens_page or parent < 0 or parent in self.names or not (block.run_in or is_listed)
-                if stands_apart if block.role in ("heading", "title") else _is_bare_name(block, opens_page, opening[1]):
+                # A name on its own, with a title and then text under it.
+                is_alone = opening[1] == len(block.text) and not is_listed and _has_title(blocks, position)
+                is_heading = block.role in ("heading", "title")
+                if is_alone or (stands_apart if is_heading else _is_bare_name(block, opens_page, opening[1])):
                     self._add(position, opening[0], parent)
 
     def _add(self, position: int, name: Number, parent: int) -> None:
@@ -67,8 +72,15 @@ class Attachments:
         return self._running_heads.get(_name(name))
 
 
+def _has_title(blocks: Sequence[Block], position: int) -> bool:
+    following = blocks[position + 1 : position + 2]
+    return blocks[position].role == "paragraph" and any(block.text.isupper() for block in following)
+
+
 def _is_bare_name(block: Block, opens_page: bool, name_end: int) -> bool:
-    """Whether a block is an attachment's heading that the parser took for a paragraph."""
+    """Whether a block is an attachment's heading that the parser took for something else."""
+    if block.role in ("table", "signature"):  # a form, with its name as the first line
+        return block.text[name_end : name_end + 1] == "\n" and not _LISTS_MORE.search(block.text, name_end)
     if block.role != "paragraph" or len(block.text) > _LONGEST_BARE_NAME:
         return False
     rest = block.text[name_end:].strip("\"”' ")

@@ -15,11 +15,19 @@ _ITEM = re.compile(BRACKETS)
 _CITING = re.compile(
     r"(?i)(?:section|clause|paragraph|item)s? (?:\d[\d.]{0,8} ?)?(?:\(\w{1,5}\)(?:,? (?:and |or |through )?)?)*+$"
 )
-_BURIED = re.compile(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?[A-Z“\"(\[]")
+_BURIED = re.compile(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.[A-Z])?(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?[A-Z“\"(\[]")
 _SENTENCE_END = re.compile(r"(?:^|\n|[.:;\]”\"] |[A-Z]{3}(?<!SECTION)(?<!ARTICLE) )(?:Section |SECTION )?$")
-# Numbers that the parser leaves in the text: "3.4(A)", "2.B."
-_COMPOUND = re.compile(rf"(\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}(?:(?:{BRACKETS}){{1,3}}|\.[A-Za-z](?=\.)))\.? [A-Z“\"]")
-_JOINED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}(?=[A-Z]{2})")  # "5.4CBC shall"
+# Numbers that the parser leaves in the text, wholly or in part: "3.4(A)", "2.B.", "1.A.2"
+_COMPOUND = re.compile(
+    rf"(\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}(?:(?:{BRACKETS}){{1,3}}|\.[a-z](?=\.)|\.[A-Z](?:\.\d{{1,2}})?))\.? [A-Z“\"(]"
+)
+# "5.4CBC shall", and "SECTION 1." in a heading without a number
+_JOINED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}(?=[A-Z]{2})|(?:ARTICLE|SECTION) (?:[IVX]+|\d+(?:\.\d+)*)\b")
+_OPENS_COMPOUND = re.compile(r"(?:[.;:]|; or|; and) \d{1,2}\.\d{1,2}$")  # "…; or 8.1(f) The"
+_DOTTED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}\.?")
+_DISPLACED = re.compile(r"(?:Section|SECTION) $")
+_CAPTION = re.compile(r"\.? [A-Z][A-Za-z]+(?: (?:of |and |to )?[A-Z][A-Za-z]+){0,6}\. ")
+_PREPOSITIONS = (" of", " in", " to", " under", " with", " by", " this")
 _RIVALS = 4
 _DIVISIONS = ("part", "chapter", "title", "item", "note", "rule")
 
@@ -208,15 +216,31 @@ class ClauseIndex:
         return [first, *(other for other in inside if self.numbers[other].stem == number.stem), last]
 
     @cached_property
+    def misplaced(self) -> set[tuple[str, ...]]:
+        """Numbers that may open a clause, but stand inside a block or were taken for page furniture."""
+        strays = (block.text for block in self.blocks if block.role in FURNITURE and _DOTTED.fullmatch(block.text))
+        return {key for _, key in self._buried} | {number.key for number in map(read_number, strays) if number}
+
+    @cached_property
     def _buried(self) -> dict[tuple[int, tuple[str, ...]], Place]:
         """Section numbers that the parser left inside another block."""
         found: dict[tuple[int, tuple[str, ...]], Place] = {}
         for position, block in enumerate(self.blocks):
             for match in _BURIED.finditer(block.text) if block.role != "contents_entry" else ():
                 start = match.start()
-                if _SENTENCE_END.search(block.text, max(start - 12, 0), start) and (number := read_number(match[1])):
+                if _opens_section(block.text, start, match.end(1)) and (number := read_number(match[1])):
                     found.setdefault((self.attachments.scope(position), number.key), Place(position, start))
         return found
+
+
+def _opens_section(text: str, start: int, end: int) -> bool:
+    """A number after a sentence, or a heading that was read out of order: "shall Section 2.3. Fees. pay"."""
+    if _SENTENCE_END.search(text, max(start - 12, 0), start):
+        return True
+    word = _DISPLACED.search(text, max(start - 8, 0), start)
+    if not word or not (caption := _CAPTION.match(text, end)):
+        return False
+    return caption[0].isupper() or not text.endswith(_PREPOSITIONS, 0, word.start() - 1)
 
 
 def inline_items(block: Block) -> Iterator[tuple[str, int]]:
@@ -225,6 +249,7 @@ def inline_items(block: Block) -> Iterator[tuple[str, int]]:
     for match in _ITEM.finditer(text, 1 if block.number else 0):
         start = match.start()
         attached = start > len(block.number or "") + 1 and text[start - 1].isalnum()
+        attached = attached and not _OPENS_COMPOUND.search(text, max(start - 11, 0), start)
         if not attached and not _CITING.search(text, max(start - 50, 0), start):
             yield match[0][1:-1], start
 
@@ -232,7 +257,8 @@ def inline_items(block: Block) -> Iterator[tuple[str, int]]:
 def _continues_sentence(number: Number, block: Block, text_before: str) -> bool:
     """Whether the parser took a wrapped reference for a clause: "as provided in" / "Section 3.1 above"."""
     if number.word:
-        return block.role == "list_item" and text_before.endswith((" of", " in", " to", " under", " with", " by"))
+        goes_on = block.text.removeprefix(block.number or "").startswith((", ", " is ", " of the ", " of this "))
+        return block.role == "list_item" and (goes_on or text_before.endswith(_PREPOSITIONS))
     return number.stem > 1 and text_before.endswith((" Section", " Sections", " clause"))
 
 
@@ -240,7 +266,7 @@ def _own_number(block: Block) -> Number | None:
     if block.role in FURNITURE or block.role in ("contents_entry", "footnote"):
         return None
     printed = block.number
-    if not printed and (compound := _COMPOUND.match(block.text)):
+    if (not printed or printed.isdigit()) and (compound := _COMPOUND.match(block.text)):
         printed = compound[1]
     elif not printed and block.role in ("heading", "list_item") and (joined := _JOINED.match(block.text)):
         printed = joined[0]

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rubricator.document.citation import ATTACHMENT_WORDS
-from rubricator.document.clauses import ClauseIndex
+from rubricator.document.clauses import ClauseIndex, Place
 from rubricator.document.numbers import opening_attachment
+from rubricator.structure.map.amendments import AMENDS, new_text_starts
 from rubricator.structure.map.phrases import CAPTION, Phrase
 
 Kind = Literal[
@@ -16,6 +17,7 @@ Kind = Literal[
     "above",
     "below",
     "contract",  # "of this Agreement", which in an exhibit may be the exhibit
+    "amendment",  # "of this Amendment"
     "main_body",  # "of the Agreement"
     "clause",  # "of this Section"
     "phrase",  # "of Section 4", "of Exhibit A"
@@ -34,9 +36,11 @@ _AFTER = re.compile(
 )
 _LAW_BEFORE = re.compile(
     r"\b(?:U\.? ?S\.? ?C\.?(?:A\.)?|C\.? ?F\.? ?R\.?|Code|CODE|Act|Reg(?:ulations?|s?\.)|ERISA|UCC|FAR|Ann\."
-    r"|Stat(?:utes|\.)|Laws?|Rules?|(?:Title|Chapter) \w{1,4}),? ?\(?$|(?:Tariff|Indenture|Manual|Plan|Policy) $"
+    r"|Stat(?:utes|\.)|Laws?|Rules?|(?:Title|Chapter|c\.) ?\d\w{0,3}|(?:Title|Chapter) \w{1,4}|(?:[A-Z]\.){3}[A-Z]?\.?"
+    r"|CFR Part \d{1,4}),? ?\(?$|(?:Tariff|Indenture|Manual|Plan|Policy) $"
 )
-_AMENDED = re.compile(r",? (?:is|are|shall be) (?:hereby )?(?:amended|deleted|replaced|added)\b")
+_AMENDED = re.compile(rf",?(?: shall)?{AMENDS.pattern}")
+_AMENDING_TITLE = re.compile(r"amendment (?:to|no)\b|^(?!.*restate).*amendment")
 _THIS_NAME = re.compile(rf"[Tt](?:his|hese|HIS) [\"“]?({_NAME})")
 _CLAUSE_WORDS = re.compile(r"(?i)(?:sub-?)?(?:section|clause|paragraph|article|part)\b")
 _INSTRUMENT = re.compile(r"(?i)\b(?:agreement|indenture|plan|act|code|lease|contract|regulations?|supplement)\b")
@@ -84,11 +88,14 @@ class ContextReader:
         if article in ("this", "these"):
             if _CLAUSE_WORDS.match(name):
                 return Context("clause")
+            if "amendment" in name.lower():
+                return Context("amendment")
             return Context("contract" if name.lower().startswith("agreement") and joint in ("of", "to") else "here")
         if joint != "of" and not (is_attachment and joint == "to" and _INSTRUMENT.search(name)):
             return Context("unsaid")
         if after["noun"]:
             foreign = name in _FOREIGN_NOUNS and not (article == "the" and name in self._own_names)
+            foreign = foreign or bool(article == "such" and _INSTRUMENT.search(rest[after.end() :][:30]))
             return Context("elsewhere" if foreign else "unsaid")
         return self._named(name.rstrip(".").lower(), article, phrase.position)
 
@@ -116,9 +123,18 @@ class ContextReader:
     @cached_property
     def is_amendment(self) -> bool:
         amending = sum(count for name, count in self._self_mentions.items() if name.endswith(("amendment", "addendum")))
-        return amending > self._self_mentions["agreement"] or (
-            "amendment" in self._title and "restate" not in self._title
-        )
+        if amending > self._self_mentions["agreement"] or _AMENDING_TITLE.search(self._title):
+            return True
+        return sum(bool(AMENDS.search(block.text[:120])) for block in self._index.blocks[:30]) > 2
+
+    def new_text_start(self, place: Place) -> Place | None:
+        """Where the amended agreement's new text began, if `place` is in some."""
+        start = self._new_text_starts[place.position] if self.is_amendment else None
+        return start if start and start <= place else None
+
+    @cached_property
+    def _new_text_starts(self) -> list[Place | None]:
+        return list(new_text_starts(self._index))
 
     @cached_property
     def _own_names(self) -> set[str]:

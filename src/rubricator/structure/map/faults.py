@@ -104,10 +104,16 @@ def _may_be_present(index: ClauseIndex, previous: int, position: int, reading: R
     if _is_wrapped(index, position) or _is_wrapped(index, previous):
         return True
     for block in index.blocks[previous + 1 : position]:
-        is_misread = not block.number and block.role not in FURNITURE and _MISREAD.match(block.text)
+        is_cut_short = block.number and block.text.startswith(f"{block.number}.l")  # "3.l1"
+        is_misread = is_cut_short or (not block.number and block.role not in FURNITURE and _MISREAD.match(block.text))
         if is_misread or (len(block.text) < 60 and block.role not in FURNITURE and REDACTED.search(block.text)):
             return True
+    # An "(i)" after "(e)" opens a list of roman numerals.
+    if index.numbers[position].parts == ("i",):
+        return True
     missing = range(reading.value[-1] + 1, reading.value[-1] + step)
+    if any((*map(str, reading.value[:-1]), str(value)) in index.misplaced for value in missing if reading.value[1:]):
+        return True
     return any(_printed_between(index, previous, position, _spell(reading, value)) for value in missing)
 
 

@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from rubricator.document import Document
 from rubricator.document.attachments import MAIN_BODY
-from rubricator.document.clauses import ClauseIndex
+from rubricator.document.clauses import ClauseIndex, Place
 from rubricator.document.numbers import Number, opening_attachment, read_number
 from rubricator.structure.map.contents import Entry, opening_words, read_entries, split_number, squeezed
+from rubricator.structure.map.context import ContextReader
 from rubricator.structure.map.faults import REDACTED, numbering_faults
 from rubricator.structure.map.references import Resolved, Resolver
 from rubricator.structure.map.terms import find_terms
@@ -55,6 +56,7 @@ def _shape(name: Number) -> tuple[str, bool, int]:
 class _Checker:
     def __init__(self, document: Document) -> None:
         self._document, self._index = document, ClauseIndex(document.blocks)
+        self._contexts = ContextReader(self._index)
         self._unread = [page.number for page in document.pages if page.problem]
         self._marks_seen: dict[int, set[str]] = {}
 
@@ -63,13 +65,14 @@ class _Checker:
         return position, Finding(kind, block.id, block.page, self._document.citation(block), message)
 
     def references(self) -> Iterator[tuple[int, Finding]]:
-        resolved = Resolver(self._index, find_terms(self._document.blocks)).resolve()
+        resolved = Resolver(self._index, find_terms(self._document.blocks), self._contexts).resolve()
         tally = Counter((one.scope, one.reference.status) for one in resolved if not one.number.is_attachment)
         missing = {one.number for one in resolved if one.number.is_attachment and one.reference.status == "unresolved"}
         unattached = {name for name in missing if self._is_unattached(name)}
         # Filings often leave exhibits out, so a missing one is a fault only where most of its kind are there.
         shapes = Counter(map(_shape, unattached))
         unattached = {name for name in unattached if shapes[_shape(name)] <= self._attached_shapes[_shape(name)]}
+        reported: set[tuple[str, Number]] = set()
         for one in resolved:
             if one.reference.status != "unresolved" or one.context.kind in ("phrase", "caption", "definition"):
                 continue
@@ -79,10 +82,16 @@ class _Checker:
                 # Where many references fail, they point into another document, or the numbering was not read.
                 failed, found = tally[one.scope, "unresolved"], tally[one.scope, "internal"]
                 is_broken = failed <= max(2, found / 2) and self._is_broken(one)
-            if is_broken and not self._unread:
+            # "Section 12(d), (e) and (f)" is one fault.
+            section = one.reference.block, one.number._replace(parts=one.number.parts[: one.number.stem])
+            if is_broken and not self._unread and section not in reported:
+                reported.add(section)
                 unattached.discard(one.number)
                 position = self._index.positions[one.reference.block]
                 cited = self._document.blocks[position].text[one.reference.start : one.reference.end]
+                if cited.startswith("(") and one.number.stem:  # the "(f)" of "Section 8.1(e) or (f)"
+                    stem, rest = one.number.parts[: one.number.stem], one.number.parts[one.number.stem :]
+                    cited = ".".join(stem) + "".join(f"({part})" for part in rest)
                 fault = "is not attached" if one.number.is_attachment else "does not exist"
                 yield self._finding("broken_reference", position, f"refers to {cited}, which {fault}")
 
@@ -150,12 +159,15 @@ class _Checker:
                         numbers.append(number)
                 if not block.number and (number := split_number(block.text[:40])[1]) and not number.is_attachment:
                     numbers.append(number)
-        return {number.key[:length] for number in numbers for length in range(1, len(number.key) + 1)}
+        keys = {number.key[:length] for number in numbers for length in range(1, len(number.key) + 1)}
+        return keys | self._index.misplaced
 
     def numbering(self) -> Iterator[tuple[int, Finding]]:
         blocks = self._document.blocks
         for kind, previous, position in numbering_faults(self._index):
             earlier, later = blocks[previous], blocks[position]
+            if self._contexts.new_text_start(Place(position)):
+                continue  # an amendment quotes only the clauses that it changes
             if kind == "numbering_repeat":
                 yield self._finding(kind, position, f"the number {later.number} is used twice")
             elif bisect_left(self._unread, earlier.page or 0) == bisect_right(self._unread, later.page or 0):

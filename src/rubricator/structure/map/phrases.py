@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rubricator.document import FURNITURE, Block
 from rubricator.document.numbers import BRACKETS, SPELLED, STEM, Number, read_number
 
-_POINTERS = (b" above", b" below", b" hereof")
+_POINTERS = (b" above", b" below", b" hereof", b" of this ", b" of section")
 _STEMS = (
     *(b"section", b"clause", b"paragraph", b"article", b"\xa7", b"part ", b"parts ", b"item", b"recital"),
     *(b"exhibit", b"schedule", b"annex", b"appendi", b"attachment", b"addend", b"sec.", b"art.", b"para."),
@@ -17,14 +17,16 @@ _STEMS = (
 )
 _WORD = re.compile(
     r"(?i)(?:(section|clause|paragraph|article|part|item|recital|exhibit|schedule|annexure|annex|appendix|appendice"
-    r"|attachment|addendum)(e?s|\(s\))?(?:\s|(?<=s), (?=\d+\.\d)|(?=\d|\(\w\)))"
+    r"|attachment|addendum)(e?s|\(s\))?(?:\s|(?<=s), (?=\d+[.,] ?\d)|(?=\d|\(\w\)))"
     r"|(§|sec\.|art\.|para\.)(§)? ?)(?:no\. ?|#)?"
 )
 _CLAUSE_WORDS = ("section", "clause", "article", "paragraph")
 _POINTS_NEARBY = re.compile(r"(?:,? (?:and |or )?\d{1,2}){0,5},? (?:above|below)")
 _SUB = re.compile(r"(?i)(?<![^\W\d])(?:sub[- ]?){0,2}$")
-_NUMBER = rf"(?:{STEM}(?:\.?{BRACKETS}|(?: {BRACKETS})){{0,6}}|{BRACKETS}(?: ?{BRACKETS}){{0,5}})"
-_CLAUSE_NUMBER = re.compile(rf"{_NUMBER}|[a-z]\)|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
+_AFTER_STOP = rf"\. {BRACKETS}(?= (?:of|hereof|above|below)\b)"  # "5.1. (d) hereof"
+_NUMBER = rf"(?:{STEM}(?:\.?{BRACKETS}|(?: {BRACKETS})|{_AFTER_STOP}){{0,6}}|{BRACKETS}(?: ?{BRACKETS}){{0,5}})"
+_SPLIT = rf"\d{{1,2}}\. \d{{1,2}}(?=[,;)]|\.$| [a-z(])(?: ?{BRACKETS}){{0,3}}"  # "7. 1 (f)", from OCR
+_CLAUSE_NUMBER = re.compile(rf"{_SPLIT}|{_NUMBER}|[a-z]\)|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
 _ATTACHMENT_NUMBER = re.compile(
     rf"[\"“']?{STEM}(?:-(?:\d{{1,2}}|[A-Z])\b)?(?: ?{BRACKETS}){{0,4}}(?:(?<=\w)[\"”](?!\w))?"
     rf"|(?=[A-Z])(?i:{'|'.join(SPELLED)})\b"
@@ -90,8 +92,10 @@ def find_phrases(blocks: Sequence[Block]) -> Iterator[Phrase]:
         block = blocks[position]
         if hit in taken or block.role in FURNITURE or block.role == "contents_entry":
             continue
-        read = _read_bare_phrase if lowered.startswith(_POINTERS, hit) else _read_phrase
-        phrase = read(block.text, hit - starts[position], position)
+        is_pointer = lowered.startswith(_POINTERS, hit)
+        if is_pointer and hit - 1 in taken:
+            continue
+        phrase = (_read_bare_phrase if is_pointer else _read_phrase)(block.text, hit - starts[position], position)
         base = starts[position]
         offsets = [at for item in phrase.items for at in range(base + item.start, base + item.end)] if phrase else []
         if phrase and taken.isdisjoint(offsets):
@@ -152,8 +156,8 @@ def _read_list(text: str, first: Item, word: str, plural: bool) -> list[Item]:
 
 
 def _item(start: int, match: re.Match[str], number: Number) -> Item:
-    gap = match[0].find(" (")
-    return Item(start, match.end(), number, None, match.start() + gap if gap > 0 else 0)
+    sure, gap, _ = match[0].partition(" (")
+    return Item(start, match.end(), number, None, match.start() + len(sure.rstrip(".")) if gap else 0)
 
 
 def _is_ordinary_word(text: str, opening: re.Match[str], number: re.Match[str]) -> bool:

@@ -33,9 +33,9 @@ class _Cited(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, index: ClauseIndex, terms: Sequence[Term]) -> None:
+    def __init__(self, index: ClauseIndex, terms: Sequence[Term], contexts: ContextReader | None = None) -> None:
         self._index, self._targets = index, Targets(index, terms)
-        self._contexts = ContextReader(index)
+        self._contexts = contexts or ContextReader(index)
 
     def resolve(self) -> list[Resolved]:
         found: list[Resolved] = []
@@ -54,7 +54,7 @@ class Resolver:
         if not number.is_attachment:
             return phrase.start == 0 and (phrase.position in index.numbers or block.role == "heading")
         if phrase.start == 0 and index.attachments.names.get(index.attachments.scope(phrase.position)) == number:
-            return len(block.text) < 100 or block.role == "heading"
+            return len(block.text) < 100 or block.role == "heading" or phrase.position in index.attachments.names
         if phrase.start == 0 and phrase.end == len(block.text):
             return block.role != "list_item"
         opens_filing = phrase.position < 4 and block.role != "list_item" and not block.text.endswith(".")
@@ -91,7 +91,20 @@ class Resolver:
                     item, place = self._place_item(item, phrase, context, outer)
                     last = self._targets.find(item.last, phrase, context, outer) if item.last else place
                 places[phrase.start] = place
+                if self._cites_amended(item, phrase, context, place):
+                    yield self._resolved(item, phrase, Context("elsewhere"), None, None)
+                    continue
                 yield self._resolved(item, phrase, context, place, last)
+
+    def _cites_amended(self, item: Item, phrase: Phrase, context: Context, place: Place | None) -> bool:
+        """New text cites the agreement that it goes into, and only part of that is quoted with it."""
+        start = self._contexts.new_text_start(Place(phrase.position, item.start))
+        if not start or context.kind == "amendment" or (place and item.number.is_attachment):
+            return False
+        if not place:
+            return True
+        offset = place.offset if place.position == start.position else len(self._index.blocks[place.position].text)
+        return self._contexts.new_text_start(Place(place.position, offset)) != start
 
     def _leading_container(self, before: Phrase, phrase: Phrase) -> Place | None:
         """The container in "Article IV, Section 2" and "Exhibit A, Section 2"."""
@@ -113,10 +126,8 @@ class Resolver:
             kept = len(item.number.parts) - text.count("(", item.sure_end, item.end)
             item = Item(item.start, item.sure_end, item.number._replace(parts=item.number.parts[:kept]))
             place = self._targets.find(item.number, phrase, context, outer)
-        if not place and "l" in item.number.parts[1 : item.number.stem]:
-            # Typists and OCR both write "2.l" for "2.1".
-            parts = tuple("1" if part == "l" else part for part in item.number.parts)
-            place = self._targets.find(item.number._replace(parts=parts), phrase, context, outer)
+        if not place and (retyped := _retyped(item.number)) != item.number:
+            place = self._targets.find(retyped, phrase, context, outer)
         return item, place
 
     def _resolved(
@@ -133,7 +144,11 @@ class Resolver:
         return Resolved(reference, number, context, index.attachments.scope(phrase.position))
 
     def _looks_foreign(self, one: Resolved, foreign: set[tuple[str, ...]]) -> bool:
-        if one.reference.status != "unresolved" or one.context.kind != "unsaid" or not one.number.stem:
+        if one.reference.status != "unresolved" or one.context.kind == "amendment":
+            return False
+        if self._contexts.is_amendment and not one.number.is_attachment:
+            return True
+        if one.context.kind != "unsaid" or not one.number.stem:
             return False
         first = one.number.parts[0]
         is_statutory = (first.isdigit() and len(first) > 2) or _stem(one.number) in foreign
@@ -143,6 +158,17 @@ class Resolver:
     def _as_foreign(one: Resolved) -> Resolved:
         reference = one.reference
         return one._replace(reference=Reference(reference.block, reference.start, reference.end, "external"))
+
+
+def _retyped(number: Number) -> Number:
+    """Typists and OCR both write "2.l" for "2.1", and "2.2(1)" for "2.2(l)"."""
+    parts = list(number.parts)
+    for level, part in enumerate(parts[1:], 1):
+        if part == "l" and level < number.stem:
+            parts[level] = "1"
+        elif part == "1" and level == number.stem:
+            parts[level] = "l"
+    return number._replace(parts=tuple(parts))
 
 
 def _stem(number: Number) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from rubricator.document.numbers import Number
 from rubricator.structure.map.context import Context
 from rubricator.structure.map.phrases import Phrase
 
-_NEARBY = 25
+_NEARBY, _JUST_BEFORE = 25, 6
 
 
 class Targets:
@@ -106,6 +106,9 @@ class Targets:
                 return found
         near = index.nearest(first, position, context.kind == "below")
         if near is not None and abs(near - position) < _NEARBY and context.kind in ("above", "below"):
+            return index.descend(Place(near), number.parts[1:])
+        # "clause (h)" just after a list means that list.
+        if not place and near is not None and 0 < position - near < _JUST_BEFORE and context.kind == "unsaid":
             return index.descend(Place(near), number.parts[1:])
         return place
 
