@@ -50,7 +50,7 @@ def agrees(document: Document, reference: Reference, label: dict[str, Any]) -> b
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", type=Path, help="a file from labels/")
-    parser.add_argument("folder", type=Path, help="the folder that holds the labelled PDFs")
+    parser.add_argument("folder", type=Path, help="the folder that holds the labelled files")
     options = parser.parse_args()
     labels = defaultdict(list)
     for label in map(json.loads, options.labels.read_text(encoding="utf-8").splitlines()):
@@ -58,7 +58,7 @@ def main() -> None:
         labels[label["file"]] += [label] if "cited" in label else []
     right = wrong = missed = 0
     for name, unmatched in labels.items():
-        document = rubricator.parse(options.folder / name)
+        document = rubricator.parse(options.folder / name, contract=True)
         for reference in (reference for reference in document.references if reference.status == "internal"):
             if label := next((label for label in unmatched if agrees(document, reference, label)), None):
                 unmatched.remove(label)
