@@ -72,3 +72,12 @@ def test_any_text_loses_nothing(parts):
     document = rubricator.parse_text(text)
     assert characters(all_text(document)) == characters(text)
     assert_sound(document)
+
+
+def test_a_wide_gap_after_a_sentence_is_no_gutter():
+    text = (
+        "The mediator shall be chosen by both parties.  The fees and expenses of the\n"
+        "mediator and of the venue shall be shared.     Neither party may claim them\n"
+        "back from the other party."
+    )
+    assert all_text(rubricator.parse_text(text)).split() == text.split()

@@ -38,7 +38,11 @@ class _Split(NamedTuple):
 
 def find_columns(runs: Runs, obstacles: Array) -> list[Column]:
     """The regions in reading order. No gutter passes through one of the `obstacles` (boxes)."""
-    return list(_divide(runs, obstacles, _column(runs, np.arange(len(runs.left))), 0))
+    return list(_divide(runs, obstacles, whole_page(runs), 0))
+
+
+def whole_page(runs: Runs) -> Column:
+    return _column(runs, np.arange(len(runs.left)))
 
 
 def _column(runs: Runs, members: Array) -> Column:
@@ -107,12 +111,13 @@ def _read_as_columns(runs: Runs, section: Array, left: Array, right: Array, on_r
     fewest = min(len(left), len(right))
     if len(left) + len(right) < 3:
         return False
-    crossings = changes(on_right[np.sort(section)]).sum() - 1
-    if crossings == 1 and fewest < 4:
-        return bool(runs.baseline[right].min() <= runs.baseline[left].max() + 2)
-    widths = runs.right - runs.left
-    if crossings <= 2 + 0.15 * fewest:
-        return fewest >= 4 or bool(widths[left].sum() + widths[right].sum() > 0.7 * widths[section].sum())
+    drawn = np.sort(section)
+    # A file that finishes one side and goes back up for the other says that these are columns.
+    goes_back = (np.diff(runs.baseline[drawn]) < -0.8 * runs.size[drawn[1:]]).any()
+    if goes_back and changes(on_right[drawn]).sum() <= 3 + 0.15 * fewest:
+        widths = runs.right - runs.left
+        beside = runs.baseline[right].min() <= runs.baseline[left].max() + 2
+        return fewest >= 4 or bool(beside and widths[left].sum() + widths[right].sum() > 0.5 * widths[section].sum())
     return fewest >= 5 and all(
         _is_running_text(runs, side, section[on_right[section] == on_right[side[0]]]) for side in (left, right)
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from rubricator.arrays import Array, changes, expand_ranges, heaviest, run_ends
 from rubricator.document import Page
-from rubricator.layout.columns import Runs, find_columns
+from rubricator.layout.columns import Runs, find_columns, whole_page
 from rubricator.layout.figures import find_pictures, note_surroundings
 from rubricator.layout.margins import find_line_numbers
 from rubricator.layout.rows import arrange
@@ -77,7 +77,7 @@ def set_lines(content: PageWords) -> PageLines:
     )
     obstacles = np.concatenate([graphics["box"][graphics["kind"] == HORIZONTAL], pictures])
     apart = words["askew"][firsts] | find_line_numbers(content, firsts, runs)
-    run_order, starts_line, lines = _order_runs(runs, apart, obstacles, width)
+    run_order, starts_line, lines = _order_runs(runs, apart, None if content.one_column else obstacles, width)
     lines["apart"] = apart[run_order[starts_line]]
 
     run_of_word, word_order = expand_ranges(firsts[run_order], run_ends(firsts, len(words))[run_order])
@@ -109,13 +109,16 @@ def _starts_run(words: Array) -> Array:
     return starts
 
 
-def _order_runs(runs: Runs, apart: Array, obstacles: Array, page_width: float) -> tuple[Array, Array, Array]:
-    """The runs in reading order, which of them start a line, and those lines. Runs set `apart` come last."""
+def _order_runs(runs: Runs, apart: Array, obstacles: Array | None, page_width: float) -> tuple[Array, Array, Array]:
+    """The runs in reading order, which of them start a line, and those lines. Runs set `apart` come last.
+
+    `obstacles` is None where the page is known to have one column.
+    """
     flowing, aside = np.flatnonzero(~apart), np.flatnonzero(apart)
     parts = []
     if len(flowing):
         level = Runs(*(values[flowing] for values in runs))
-        for column in find_columns(level, obstacles):
+        for column in [whole_page(level)] if obstacles is None else find_columns(level, obstacles):
             rows = arrange(level, column.members)
             parts.append((flowing[rows.order], rows.starts_line, rows.abreast, column.left, column.right))
     parts.append((aside, np.ones(len(aside), bool), np.ones(len(aside), int), 0.0, page_width))

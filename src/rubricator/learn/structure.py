@@ -12,7 +12,7 @@ from rubricator.learn.example import Example
 from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import furniture_chances, furniture_inputs
+from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_inputs
 from rubricator.structure.line_features import own_features, own_words
 from rubricator.structure.network import Models, Network, Tensor
 from rubricator.structure.nodes import NODE_ROLES, Nodes
@@ -24,7 +24,7 @@ LINES_PLAN = Plan(
     ["near 1", "near 2", "group 0", "group 1", "near 4", "group 2", "near 1"],
     96,
     len(CLASSES) + 2,
-    steps=6000,
+    steps=8000,
     window=300,
     windows_a_step=8,
     least_votes=12,
@@ -72,7 +72,9 @@ def _flow(example: Example, furniture: Network, random: np.random.Generator) -> 
     """A little furniture is left in, as it will be on new documents."""
     known = example.targets.furniture
     sheet = example.sheet
-    kept = (furniture_chances(sheet, own_features(sheet), own_words(sheet), furniture) <= 0.5) | (known == 0)
+    kept = (furniture_chances(sheet, own_features(sheet), own_words(sheet), furniture) <= FURNITURE_CHANCE) | (
+        known == 0
+    )
     kept |= (known == 1) & (random.random(len(known)) < _LEFT_IN)
     return Flow(example.sheet, np.flatnonzero(kept)) if kept.any() else None
 

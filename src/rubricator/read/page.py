@@ -67,6 +67,7 @@ class PageWords:
     words: Array = field(default_factory=lambda: np.zeros(0, WORD))
     styles: list[Style] = field(default_factory=list)
     graphics: Array = field(default_factory=lambda: np.zeros(0, GRAPHIC))
+    one_column: bool = False
 
 
 def frame_size(page: Page, turns: int) -> tuple[float, float]:

@@ -90,7 +90,7 @@ def each_into(
 
 def bounded(values: Array) -> Array:
     """A damaged file can hold any number, or none. These lie far off any page, and are safe to compute with."""
-    return np.fmin(np.fmax(values, -_FARTHEST, out=values), _FARTHEST, out=values)  # type: ignore[no-any-return]
+    return np.fmin(np.fmax(values, -_FARTHEST, out=values), _FARTHEST, out=values)
 
 
 def read_string(function: Callable[..., int], *arguments: Handle, encoding: str = "utf-16-le") -> str:

@@ -67,4 +67,4 @@ def _set_page(lines: list[str], number: int) -> PageWords:
     words["box"] = np.column_stack([left, baseline - ASCENT * _STYLE.size, right, baseline + DESCENT * _STYLE.size])
     width = max(_MARGIN + _ADVANCE * _COLUMNS, float(right.max())) + _MARGIN
     page = Page(number, width, 2 * _MARGIN + _LEADING * max(len(lines), _ROWS))
-    return PageWords(page, codes=codes, words=words, styles=[_STYLE])
+    return PageWords(page, codes=codes, words=words, styles=[_STYLE], one_column=True)

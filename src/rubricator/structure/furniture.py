@@ -11,6 +11,8 @@ from rubricator.structure.network import Inputs, Network, as_matrix, sigmoid
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.text import LOWER
 
+# Content taken for furniture is missing from Markdown, which is worse than a header left in.
+FURNITURE_CHANCE = 0.7
 _PROMINENT_SIZE = 1.22
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p|seite|p[áa]g(?:ina)?|strona|side|sida|blz)\.? ?)?(?:[A-Z]\W{1,3})?(\d{1,4}|[ivxl]{1,6})"

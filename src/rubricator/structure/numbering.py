@@ -48,6 +48,7 @@ _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])"
 _IS_ROMAN = re.compile(_ROMAN, re.IGNORECASE).fullmatch
 _DIGITS = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}){0,6}"
 _LETTERS = rf"(?:{_ROMAN}|{_ROMAN.upper()}|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){{1,2}})"
+_LETTERED = r"\([a-zA-Z]\)|\.[A-Z](?:\.\d{1,2})?(?=[. ])"
 _WORDED = re.compile(
     r"(?P<word>§§?|[^\W\d_a-z][^\W\d_]{2,13})\.? ?(?:(?i:no|nr|n[°º])\.? ?)?(?<![^\W\d])[\"“']?"
     rf"(?P<value>{_DIGITS}(?:[a-zA-Z]\b)?|{_LETTERS}|(?i:{'|'.join(_SPELLED)}))\b[\"”'°ºª]?(?:\.(?!\d))?"
@@ -58,9 +59,9 @@ _OTHER_WORDED = re.compile(
     r"[^\W\d_]{4,14} (?:\d{1,2}|[IVX]{1,5})(?:\.?$|[.:] | [-–—] | [^\W\d_a-zß-ÿ])"
 ).match
 _PLAIN = re.compile(
-    rf"(?P<open>[(\[] ?)?(?P<value>{_DIGITS}(?:[a-zA-Z](?=[.) ]))?|{_LETTERS})"
+    rf"(?P<open>[(\[] ?)?(?P<value>{_DIGITS}(?:[a-zA-Z](?=[.) ])|{_LETTERED})?|{_LETTERS})"
     r"(?P<close> ?[)\]]|\.\)|\.-|°|\.(?!\d|[A-Za-z]\.)"
-    r"|(?<=\d)(?= |$|[A-Z][a-z])|(?<=\d\.\d)(?=[A-Z]{3})|(?<=^[A-Z])(?=$| [A-Z–-]))"
+    r"|(?<=\w\))(?= [^a-z]|$)|(?<=\d)(?= |$|[A-Z][a-z])|(?<=\d\.\d)(?=[A-Z]{3})|(?<=^[A-Z])(?=$| [A-Z–-]))"
 )
 _BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔→✓✔☐☒·∙‣⁃\ue000-\uf8ff]|[-–—−*o\ufffd¾§Ø](?= )")
 
@@ -117,15 +118,17 @@ def _worded_marker(printed: str, word: str, value: str, end: int) -> Marker | No
 
 
 def _readings(word: str, value: str, punctuation: int) -> tuple[Reading, ...]:
-    if parts := [int(part) for part in re.findall(r"\d+", value)]:
-        if value[0].isalpha():
-            parts.insert(0, ord(value[0]) - ord("A") + 1)
+    if any(map(str.isdigit, value)):
+        # A letter is a part of its own in "A.1", "2.B" and "8.1(a)", but not in "4A".
+        printed = re.findall(r"\d+|(?<!\d)[a-zA-Z]", value)
+        parts = [int(part) if part.isdigit() else ord(part.upper()) - ord("A") + 1 for part in printed]
         if len(parts) == 2 and parts[1] == 0:
             parts.pop()
         # Writers are careless with the full stop after "4.2", and it never tells two levels apart.
         if len(parts) > 1 and punctuation == DOTTED:
             punctuation = BARE
-        return (Reading((word, ARABIC, punctuation, len(parts)), tuple(parts), value[-1].isalpha()),)
+        inserted = value[-1].isalpha() and value[-2].isdigit()
+        return (Reading((word, ARABIC, punctuation, len(parts)), tuple(parts), inserted),)
     if value.lower() in _SPELLED:
         return (Reading((word, ARABIC, punctuation, 1), (_SPELLED[value.lower()],)),)
     readings = []

@@ -60,7 +60,7 @@ def _spliced(sequences: Sequence[list[Block]], random: np.random.Generator) -> l
         order.insert(order.index("body") if draw < 0.2 else len(order), "signatures")
     spliced = []
     for zone in order:
-        donor = sequences[random.integers(len(sequences))]
+        donor = sequences[int(random.integers(len(sequences)))]
         spliced += [block for block in donor if block.zone == zone][:_LONGEST_SPLICE]
     return spliced
 
