@@ -116,6 +116,19 @@ def clipped_away(sheet):
     sheet.text(72, 200, "secret")
 
 
+def black_on_a_black_picture(sheet):
+    sheet.canvas.drawImage(ImageReader(Image.new("L", (9, 9), 0)), 60, HEIGHT - 206, 80, 20)
+    sheet.text(72, 200, "secret")
+
+
+def in_a_clipped_form(sheet):
+    sheet.canvas.beginForm("inner")
+    sheet.text(72, 200, "secret")
+    sheet.canvas.endForm()
+    sheet.canvas.addLiteral("300 300 50 50 re W n")
+    sheet.canvas.doForm("inner")
+
+
 HIDING = {
     "invisible": lambda sheet: sheet.text(72, 200, "secret", mode=3),
     "white": lambda sheet: sheet.text(72, 200, "secret", color=(1, 1, 1)),
@@ -131,6 +144,8 @@ HIDING = {
             under_a_picture,
             transparent,
             clipped_away,
+            black_on_a_black_picture,
+            in_a_clipped_form,
         )
     },
 }
@@ -154,6 +169,16 @@ def test_the_unredacted_part_of_a_word_stays():
     assert all_text(rubricator.parse(sheet.pdf())) == "The code is ( )."
 
 
+@pytest.mark.parametrize("slices", [2, 3])
+def test_a_line_drawn_in_slices_is_read_once(slices):
+    sheet = Sheet()
+    for number in range(slices):
+        sheet.canvas.addLiteral(f"q 0 {HEIGHT - 103 + 11 * number / slices} 600 {11 / slices} re W n")
+        sheet.text(72, 100, PROSE[0])
+        sheet.canvas.addLiteral("Q")
+    assert all_text(rubricator.parse(sheet.pdf())) == PROSE[0]
+
+
 def test_a_box_annotation_hides_text():
     def cover(pdf):
         black = pikepdf.Stream(pdf, b"0 g 0 0 100 20 re f", Subtype=pikepdf.Name.Form, BBox=[0, 0, 100, 20])
@@ -166,12 +191,27 @@ def test_a_box_annotation_hides_text():
     assert all_text(rubricator.parse(edited(sheet.pdf(), cover))) == " ".join(PROSE)
 
 
+@pytest.mark.parametrize("state", ["/ON", "/OFF"])
+def test_an_optional_layer_counts_as_the_file_shows_it(state):
+    def add_layer(pdf):
+        layer = pdf.make_indirect(pikepdf.Dictionary(Type=pikepdf.Name.OCG, Name="notes"))
+        pdf.Root.OCProperties = pikepdf.Dictionary(OCGs=[layer], D=pikepdf.Dictionary({state: [layer]}))
+        pdf.pages[0].Resources.Properties = pikepdf.Dictionary(Notes=layer)
+
+    sheet = Sheet()
+    sheet.lines(72, 100)
+    sheet.canvas.addLiteral("/OC /Notes BDC")
+    sheet.text(72, 200, "layered")
+    sheet.canvas.addLiteral("EMC")
+    assert ("layered" in all_text(rubricator.parse(edited(sheet.pdf(), add_layer)))) == (state == "/ON")
+
+
 def test_white_on_dark_and_highlighted_text_are_visible():
     sheet = Sheet()
     sheet.box(60, 80, 400, 110, (0, 0, 0.4))
     sheet.text(72, 100, "reversed", color=(1, 1, 1))
-    sheet.box(70, 188, sheet.text(72, 200, "highlighted"), 204, (1, 1, 0), alpha=0.4)
-    assert all_text(rubricator.parse(sheet.pdf())).split() == ["reversed", "highlighted"]
+    sheet.box(70, 188, sheet.text(72, 200, 'highlighted:=;L!i"|_'), 204, (1, 1, 0), alpha=0.4)
+    assert all_text(rubricator.parse(sheet.pdf())).split() == ["reversed", 'highlighted:=;L!i"|_']
 
 
 def scan():

@@ -72,9 +72,8 @@ def _flow(example: Example, furniture: Network, random: np.random.Generator) -> 
     """A little furniture is left in, as it will be on new documents."""
     known = example.targets.furniture
     sheet = example.sheet
-    kept = (furniture_chances(sheet, own_features(sheet), own_words(sheet), furniture) <= FURNITURE_CHANCE) | (
-        known == 0
-    )
+    chances = furniture_chances(sheet, own_features(sheet), own_words(sheet), furniture)
+    kept = (chances <= FURNITURE_CHANCE) | (known == 0)
     kept |= (known == 1) & (random.random(len(known)) < _LEFT_IN)
     return Flow(example.sheet, np.flatnonzero(kept)) if kept.any() else None
 

@@ -16,11 +16,15 @@ _LUMA = np.array([0.299, 0.587, 0.114]) / 255
 
 
 class Objects(NamedTuple):
-    """Everything drawn on a page, forms opened up, in painting order. Text objects have no box."""
+    """Everything drawn on a page, forms opened up, in painting order. Text objects have no box.
+
+    `form` is the address of the outermost form that holds each object, or 0.
+    """
 
     addresses: Array
     types: Array
     boxes: Array
+    form: Array
 
 
 def shade_of(colors: Array) -> Array:
@@ -37,11 +41,13 @@ def _objects(addresses: Array) -> Objects:
     boxes = np.zeros((len(addresses), 4), np.float32)
     drawn = types != raw.FPDF_PAGEOBJ_TEXT
     boxes[drawn] = each_into("FPDFPageObj_GetBounds", handles(addresses[drawn].tolist()), "f4", 4)
-    parts, start = [], 0
+    here = addresses, types, boxes, np.zeros_like(addresses)
+    parts: list[Objects] = []
+    start = 0
     for form in np.flatnonzero(types == raw.FPDF_PAGEOBJ_FORM).tolist():
-        parts += [(addresses[start:form], types[start:form], boxes[start:form]), _open_form(int(addresses[form]))]
+        parts += [Objects(*(field[start:form] for field in here)), _open_form(int(addresses[form]))]
         start = form + 1
-    parts.append((addresses[start:], types[start:], boxes[start:]))
+    parts.append(Objects(*(field[start:] for field in here)))
     return Objects(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -51,7 +57,8 @@ def _open_form(form_address: int) -> Objects:
     inner = _objects(each("FPDFFormObj_GetObject", range(count), form_address, pointers=True))
     matrix = each_into("FPDFPageObj_GetMatrix", form, "f4", 6, as_struct=True).reshape(3, 2)
     corners = inner.boxes[:, [0, 1, 0, 3, 2, 1, 2, 3]].reshape(-1, 4, 2) @ matrix[:2] + matrix[2]
-    return inner._replace(boxes=bounded(np.hstack([corners.min(axis=1), corners.max(axis=1)])))
+    boxes = bounded(np.hstack([corners.min(axis=1), corners.max(axis=1)]))
+    return inner._replace(boxes=boxes, form=np.full_like(inner.form, form_address))
 
 
 def read_graphics(objects: Objects, frame: Frame) -> Array:

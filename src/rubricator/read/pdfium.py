@@ -64,7 +64,7 @@ def each(
     items: Sequence[Any],
     owner: Handle | None = None,
     pointers: bool = False,
-    more: Sequence[Sequence[int]] = (),
+    more: Sequence[Sequence[Any]] = (),
 ) -> Array:
     """What `name([owner,] item, *more)` returns for each item: whole numbers, or addresses."""
     function = _bare(name, ctypes.c_size_t if pointers else ctypes.c_int)

@@ -9,19 +9,19 @@ import math
 import numpy as np
 from pypdfium2 import raw
 
-from rubricator.arrays import Array, centres_inside, expand_ranges, pairs_within, run_ends
+from rubricator.arrays import Array, centres_inside, changes, expand_ranges, group_ids, pairs_within, run_ends
 from rubricator.read.characters import Characters
-from rubricator.read.clipping import clipped
 from rubricator.read.frame import Frame
 from rubricator.read.graphics import Objects
+from rubricator.read.masking import masked_words
 from rubricator.read.page import CURVE, FILL, IMAGE
 from rubricator.read.pdfium import Handle, each, each_into, handles
 
 _SMALLEST_SIZE = 1.0
 _LOW_CONTRAST = 0.1
-_VISIBLE_CHANGE = 12
+_VISIBLE_CHANGE, _LEAST_EXTENT = 12, 0.55
 _SCALE, _MOST_PIXELS = 2.0, 4e6
-_SCAN_SHARE = 0.3
+_SCAN_SHARE, _TALLEST_BAR = 0.3, 60.0
 
 
 def find_hidden(
@@ -46,7 +46,8 @@ def find_hidden(
     order = objects.addresses.argsort()
     depth = order[objects.addresses[order].searchsorted(characters.objects[run]).clip(max=len(order) - 1)]
     ocr_layer = _ocr_layer(boxes, depth, characters.unpainted[run], areas, width * height)
-    suspect = _suspects(boxes, depth, characters.shade[run], areas) | clipped(characters.objects)[run]
+    sliced, doubtful = masked_words(boxes, run, objects.form[depth], characters.objects, frame)
+    suspect = _suspects(boxes, depth, characters.shade[run], areas) | doubtful | sliced
     suspect &= ~hidden_word & ~ocr_layer
 
     ends = run_ends(firsts, len(characters.inked))
@@ -55,7 +56,22 @@ def find_hidden(
     if suspect.any():
         places = expand_ranges(firsts[suspect], ends[suspect])[1]
         hidden[places] |= _change_no_pixel(page, text_page, characters, places, objects, frame)
+    if sliced.any():
+        hidden = np.where(
+            np.repeat(sliced, ends - firsts),
+            np.repeat(_hidden_slices(words, firsts, sliced, hidden), ends - firsts),
+            hidden,
+        )
     return hidden
+
+
+def _hidden_slices(words: Array, firsts: Array, sliced: Array, hidden: Array) -> Array:
+    """A word that is sliced lengthwise stays or goes whole. Where it is drawn slice by slice, one copy stays."""
+    gone: Array = np.add.reduceat(hidden, firsts) > (words["end"] - words["start"]) / 2
+    spot = group_ids(np.rint(words["box"][:, 0]), np.rint(words["baseline"]))
+    order = np.lexsort((sliced, gone, spot))
+    gone[order[~changes(spot[order])]] = True
+    return gone
 
 
 def _ocr_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array, page_area: float) -> Array:
@@ -86,7 +102,9 @@ def _suspects(boxes: Array, depth: Array, shade: Array, areas: Array) -> Array:
         area, word = area[meets], word[meets]
         above = areas["depth"][area] > depth[word]
         suspect[word[above]] = True
-        # Areas are in painting order, so the last one assigned is the topmost. A picture's shade is unknown.
+        # A picture's shade is unknown. One no taller than a few lines may be a redaction bar.
+        suspect[word[(areas["shade"][area] < 0) & (np.ptp(areas["box"][area, 1::2], axis=1) < _TALLEST_BAR)]] = True
+        # Areas are in painting order, so the last one assigned is the topmost.
         behind = areas["shade"][area[~above]]
         background[word[~above]] = np.where(behind < 0, 1.0, behind)
     faint: Array = np.abs(shade - background) < _LOW_CONTRAST
@@ -101,10 +119,8 @@ def _change_no_pixel(
     scale = min(_SCALE, math.sqrt(_MOST_PIXELS / (width * height)))
     full_size = np.ceil([width * scale, height * scale]).astype(int)
     boxes = frame.place(glyphs[:, [0, 2, 1, 3]]) * scale
-    # The rim is left out where a glyph has more than a rim: it may belong to a neighbour, or peep from under a box.
-    rim = np.where(boxes[:, 2:] - boxes[:, :2] > 5, 0.2 * (boxes[:, 2:] - boxes[:, :2]), 0)
-    low = np.floor(boxes[:, :2] + rim).clip(0, full_size - 1).astype(int)
-    high = np.ceil(boxes[:, 2:] - rim).clip(low + 1, full_size).astype(int)
+    low = np.floor(boxes[:, :2]).clip(0, full_size - 1).astype(int)
+    high = np.ceil(boxes[:, 2:]).clip(low + 1, full_size).astype(int)
     corner = low.min(axis=0)
     low, high = low - corner, high - corner
 
@@ -115,8 +131,18 @@ def _change_no_pixel(
     for active in (False, True):
         each("FPDFPageObj_SetIsActive", suspects, more=[[active] * len(suspects)])
         pictures.append(_draw(page, full_size.tolist(), corner.tolist(), high.max(axis=0).tolist()))
-    changed = np.maximum(*pictures) - np.minimum(*pictures) > _VISIBLE_CHANGE
-    return np.array([not changed[y0:y1, 4 * x0 : 4 * x1].any() for x0, y0, x1, y1 in np.hstack([low, high]).tolist()])
+    channels: Array = np.maximum(*pictures) - np.minimum(*pictures) > _VISIBLE_CHANGE
+    changed = channels.view(np.uint32) > 0
+    return np.array([not _shows(changed[y0:y1, x0:x1]) for x0, y0, x1, y1 in np.hstack([low, high]).tolist()])
+
+
+def _shows(changed: Array) -> bool:
+    """A glyph's ink reaches across its box both ways. Less is a neighbour's, or peeps from under a box."""
+    for axis in (0, 1):
+        inked = np.flatnonzero(changed.any(axis=axis))
+        if not len(inked) or inked[-1] - inked[0] + 2 < _LEAST_EXTENT * changed.shape[1 - axis]:
+            return False
+    return True
 
 
 def _draw(page: Handle, full_size: list[int], corner: list[int], size: list[int]) -> Array:
