@@ -14,6 +14,7 @@ _MOST_MISSING, _FARTHEST = 3, 400
 # Text that was cut out of the filing may have held the number.
 REDACTED = re.compile(r"\* ?\* ?\*|\[\*+\]|(?i:redacted|intentionally (?:omitted|deleted)|\[reserved)")
 _MISREAD = re.compile(r"\S{0,4}\d\S{0,5} |\S{1,4}\) ")
+_NO_CLAUSE = re.compile(r"X |\d+-\d+-\d+-")  # a tick in a table; a parcel or part number
 _CITED = re.compile(r"(?i)(?:\b[a-z]+,? (?:section|clause|paragraph|article)s?) $")
 
 
@@ -74,7 +75,9 @@ def _lists(index: ClauseIndex) -> Iterator[list[int]]:
 
 def _readings(index: ClauseIndex, position: int) -> tuple[Reading, ...]:
     marker = read_marker(index.blocks[position].text)
-    return marker.readings if marker and marker.number else ()
+    if not marker or not marker.number or _NO_CLAUSE.match(index.blocks[position].text):
+        return ()
+    return marker.readings
 
 
 def _is_repeat(index: ClauseIndex, previous: int, position: int, reading: Reading) -> bool:
@@ -108,6 +111,9 @@ def _may_be_present(index: ClauseIndex, previous: int, position: int, reading: R
         is_misread = is_cut_short or (not block.number and block.role not in FURNITURE and _MISREAD.match(block.text))
         if is_misread or (len(block.text) < 60 and block.role not in FURNITURE and REDACTED.search(block.text)):
             return True
+    # A number that stands alone was torn from its text, and the next one may be lost.
+    if index.blocks[previous].text == index.blocks[previous].number and index.blocks[previous].role == "list_item":
+        return True
     # An "(i)" after "(e)" opens a list of roman numerals.
     if index.numbers[position].parts == ("i",):
         return True

@@ -21,9 +21,14 @@ from rubricator.structure.map.terms import find_terms
 
 FindingKind = Literal["broken_reference", "numbering_gap", "numbering_repeat", "contents_mismatch"]
 
-_OPENS_CLAUSE = re.compile(r"(?<![\w.$])(\d{1,3}(?:\. ?\d{1,3}){0,4})(?=\.?\s?[A-Z“\"(\[*]|\.?$)")
+# A number in the margin may be read into the middle of a line: "requests, demands 8.4 or other".
+_OPENS_CLAUSE = re.compile(
+    r"(?<![\w.$])(\d{1,3}(?:\. ?\d{1,3}){0,4})(?=\.?\s?[A-Z“\"(\[*]|\.?$|(?<=\.\d) |(?<=\.\d\d) )"
+)
 _OPENS_ITEM = re.compile(r"(?:^|\s|(?<=[^\w)])(?=\()|(?<=^\(\w\)))\(? ?(\w{1,5}) ?[.)]")
-_CITING = re.compile(r"(?:(?:[a-z,(] ?|[A-Z]{2} )(?i:(?:sub)?(?:section|clause|paragraph|article)s?)|[,\d]|and|or) $")
+_CITING = re.compile(
+    r"(?:(?:[a-z,(] ?|[A-Z]{2} )(?i:(?:sub)?(?:section|clause|paragraph|article)s?)|[,\d]|and|or|through) $"
+)
 
 
 class Finding(Struct, frozen=True):
@@ -193,6 +198,8 @@ class _Checker:
         blocks = self._document.blocks
         if not entry.number or len(squeezed(entry.caption)) < 3 or REDACTED.search(entry.caption):
             return None
+        if entry.by_number is None and entry.number.key in self._printed_numbers:
+            return None  # the parser missed the heading, and another clause may share its caption
         if entry.by_caption is not None:
             own = self._index.numbers.get(entry.by_caption)
             if own and own.stem == entry.number.stem and own.key != entry.number.key and own.key[0].isdigit():
