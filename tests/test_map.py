@@ -204,6 +204,32 @@ def test_untidy_targets(outline, opening):
     assert rubricator.check(document) == []
 
 
+@pytest.mark.parametrize(
+    ("outline", "targets"),
+    [
+        ("# 1. A\n Compare (a) cost with (b) price. If (a) is greater than (b), pay.", ["b2", "b2"]),
+        ("# 1. A\n It needs (a) work, (b) tests, (c) proof of (a) and (b); and (d) payment.", ["b2", "b2"]),
+        ("# 1. A\n (a) Add.\n (b) Halve the sum obtained in (a) for May.", ["b2"]),
+        ("# 1. A\n It shall (i) mend or (ii) swap it, or if (i) and (ii) fail, pay.", ["b2", "b2"]),
+        ("# 1. A\n (a) One.\n (b) If it (a) is late or (b) is lost, as described in (a) the Plan.", []),
+        ("# 1. A\n (a) One.\n (b) Use the rate in (a) above.", ["b2"]),
+        ("# 1. A\n (a) Save as in (b) below, pay.\n (b) Two.", ["b3"]),
+        ("# 1. A\n a. One.\n b. Despite paragraph a., in this section a party pays.", ["b2"]),
+        ("# 1. A\n (a) One.\n (b) As in subsection\n (a) above, pay.", ["b2"]),
+        ("# 1. A\n See Exhibit A.\n---\n= EXHIBIT A “Title” means " + "a rank, " * 20, ["b3"]),
+        ("# 1. A\n See Annex A.\n# Annex A, Fees\nAnnex B, Map\n# ANNEX A\n Text.\n Text.\n# ANNEX B", ["b5"]),
+        ("# 1. A\n This Agreement binds.\n# EXHIBIT A\n Obey the Agreement, including Section 1 thereof.", ["b1"]),
+        ("# 1. A\n This Agreement binds.\n# EXHIBIT A\n Obey the Lease, including Section 1 thereof.", []),
+        ("# 1. A\n See section 1 of Closing Steps.\n# Closing Steps\n 1. Sign.", ["b4"]),
+        ("SECOND AMENDMENT (this “Amendment”).\n# 1. A\n See Section 1 of the Second Amendment.", ["b2"]),
+        ("SECOND AMENDMENT (this “Amendment”).\n# 1. A\n See Section 1 of the First Amendment.", []),
+        ("! Amendment No. 1\nIt will be amended (the “New Lease”) as in Section 1 hereof.\n# 1. A", ["b3"]),
+    ],
+)
+def test_loosely_worded_references(outline, targets):
+    assert [target for reference in build(outline).references for target in reference.targets] == targets
+
+
 def test_a_heading_that_lost_its_number_is_still_a_clause():
     document = build("# ARTICLE VI DEFAULT\n See Article VI.")
     blocks = (replace(document.blocks[0], number=None), document.blocks[1])
@@ -274,6 +300,12 @@ def test_check_compares_printed_page_numbers():
         "~ 1.2\n# 1.1 A\n# 1.3 C",
         "# Section 3.10 A\n# Section 3.l1. B\n# Section 3.12 C",
         "Section 1.1 A. As described in this\nSection 1.1, to anyone.",
+        "# 1.1 A\n See Section 1.3.\n# 1.2 B\n All notices, demands 1.3 or requests are written.",
+        CONTENTS.format("> 5. Law 2") + "\n Act to 5. Law. keep it.",
+        "# 1. A\n 14-16-454-002 Lot 2;\n 14-16-454-004 Lot 3;",
+        "# Section 1.1 A\n Rent is defined in\n# Section 1.2(a).\n# Section 1.2 B\n (a) Rent.",
+        "# 1. A\n X Tier 1 support\n X Tier 2 support",
+        "# 1. A\n (a) One.\n (b)\n  Two.\n (d) Four.",
         "# 1. A\n# 2. B\n# 2A. C\n# 3. D",
     ],
 )

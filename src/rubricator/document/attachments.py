@@ -10,6 +10,8 @@ from rubricator.document.numbers import Number, opening_attachment
 
 MAIN_BODY = -1
 _LONGEST_BARE_NAME = 100
+# A heading in capitals with its text run on, unlike the sentence "EXHIBIT A IS PART OF…".
+_RUN_IN = re.compile(r"[A-Z]{5,10} \S{1,6} (?![a-z]|(?:IS|AND|OR|OF|SHALL|HERETO|ATTACHED)\b)")
 _LISTS_MORE = re.compile(r"(?im)^(?:exhibit|schedule|annex|appendix|attachment)")
 
 
@@ -26,25 +28,31 @@ class Attachments:
         self._count = len(blocks)
         self._by_name: dict[tuple[str, ...], list[int]] = defaultdict(list)
         self._running_heads: dict[tuple[str, ...], int] = {}
-        body_has_begun, last_page = False, None
-        for position, block in enumerate(blocks):
-            opening = opening_attachment(block.text[:40])
+        body_has_begun, last_page, last_role = False, None, ""
+        openings = [opening_attachment(block.text[:40]) for block in blocks]
+        headed = {_name(one[0]): at for at, one in enumerate(openings) if one and blocks[at].role == "heading"}
+        for position, (block, opening) in enumerate(zip(blocks, openings, strict=True)):
             if block.role in FURNITURE:
                 if opening and block.role == "page_header":
                     self._running_heads.setdefault(_name(opening[0]), position)
                 continue
             opens_page, last_page = block.page != last_page, block.regions[-1].page if block.regions else None
+            follows_break, last_role = opens_page or last_role == "signature", block.role
             if not opening:
                 body_has_begun = body_has_begun or bool(block.number) or len(block.text) > 300
             # A name above all the text labels the filing itself: "Exhibit 10.1".
             elif body_has_begun:
                 parent = parents[position]
-                is_listed = any(opening_attachment(other.text) for other in blocks[position + 1 : position + 3])
+                is_listed = any(openings[position + 1 : position + 3])
+                if any(openings[position + 1 : position + 2]) and headed.get(_name(opening[0]), 0) > position + 1:
+                    continue  # an entry in a list of the attachments that follow
                 stands_apart = opens_page or parent < 0 or parent in self.names or not (block.run_in or is_listed)
                 # A name on its own, with a title and then text under it.
                 is_alone = opening[1] == len(block.text) and not is_listed and _has_title(blocks, position)
                 is_heading = block.role in ("heading", "title")
-                if is_alone or (stands_apart if is_heading else _is_bare_name(block, opens_page, opening[1])):
+                is_run_in = follows_break and not is_listed and block.role == "paragraph" and _RUN_IN.match(block.text)
+                is_name = stands_apart if is_heading else _is_bare_name(block, opens_page, opening[1])
+                if is_alone or is_run_in or is_name:
                     self._add(position, opening[0], parent)
 
     def _add(self, position: int, name: Number, parent: int) -> None:

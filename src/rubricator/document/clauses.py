@@ -15,6 +15,14 @@ _ITEM = re.compile(BRACKETS)
 _CITING = re.compile(
     r"(?i)(?:section|clause|paragraph|item)s? (?:\d[\d.]{0,8} ?)?(?:\(\w{1,5}\)(?:,? (?:and |or |through )?)?)*+$"
 )
+# What shows that a bracket with no word before it cites an item: "(b) above", "listed in (b).", "if (i) and (ii) fail"
+CITES_ITEM = (
+    r"\((?:[a-z]|[ivx]{2,4})\)(?=[.;](?!\S)|(?<=than \(.\))[,)]| (?:and|or|through) \(\w{1,4}\)"
+    r"| is (?:greater|less|higher|lower) than \(|(?:(?<=ed in \(.\))|(?<=ed in \(..\))|(?<=ed in \(...\)))"
+    r"(?:,| (?:for|shall|will|is|are)\b))"
+)
+_POINTS = re.compile(r"\(\w{1,5}\) (?:above|below|hereof)\b(?! (?:the|an?) | [$\d])")
+_CITED_BARE = re.compile(rf"{_POINTS.pattern}|(?<=[a-z] ){CITES_ITEM}|(?:(?<= \(.\) and )|(?<= \(.\) or ))\(")
 _BURIED = re.compile(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.[A-Z])?(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?[A-Z“\"(\[]")
 _SENTENCE_END = re.compile(r"(?:^|\n|[.:;\]”\"] |[A-Z]{3}(?<!SECTION)(?<!ARTICLE) )(?:Section |SECTION )?$")
 # Numbers that the parser leaves in the text, wholly or in part: "3.4(A)", "2.B.", "1.A.2"
@@ -250,7 +258,7 @@ def inline_items(block: Block) -> Iterator[tuple[str, int]]:
         start = match.start()
         attached = start > len(block.number or "") + 1 and text[start - 1].isalnum()
         attached = attached and not _OPENS_COMPOUND.search(text, max(start - 11, 0), start)
-        if not attached and not _CITING.search(text, max(start - 50, 0), start):
+        if not (attached or _CITED_BARE.match(text, start) or _CITING.search(text, max(start - 50, 0), start)):
             yield match[0][1:-1], start
 
 
@@ -258,7 +266,10 @@ def _continues_sentence(number: Number, block: Block, text_before: str) -> bool:
     """Whether the parser took a wrapped reference for a clause: "as provided in" / "Section 3.1 above"."""
     if number.word:
         goes_on = block.text.removeprefix(block.number or "").startswith((", ", " is ", " of the ", " of this "))
-        return block.role == "list_item" and (goes_on or text_before.endswith(_PREPOSITIONS))
+        may_wrap = block.role == "list_item" or (len(block.text) < 30 and block.text.endswith(").") and number.stem > 1)
+        return may_wrap and (goes_on or text_before.endswith(_PREPOSITIONS))
+    if not number.stem:
+        return bool(_POINTS.match(block.text))
     return number.stem > 1 and text_before.endswith((" Section", " Sections", " clause"))
 
 

@@ -8,7 +8,7 @@ from rubricator.document.clauses import ClauseIndex, Place
 AMENDS = re.compile(
     r" (?:is|are|be) (?:hereby |further ){0,2}(?:amended|deleted|replaced|added|revised|inserted|restated)\b"
 )
-_OPENS_NEW_TEXT = re.compile(r":$|[“\"]")
+_OPENS_NEW_TEXT = re.compile(r":$|(?<!the )(?<![\w(])[“\"]")  # not a definition: (the "Restated Lease")
 
 
 def new_text_starts(index: ClauseIndex) -> Iterator[Place | None]:

@@ -42,6 +42,8 @@ _LAW_BEFORE = re.compile(
 _AMENDED = re.compile(rf",?(?: shall)?{AMENDS.pattern}")
 _AMENDING_TITLE = re.compile(r"amendment (?:to|no)\b|^(?!.*restate).*amendment")
 _THIS_NAME = re.compile(rf"[Tt](?:his|hese|HIS) [\"“]?({_NAME})")
+_ORDINAL_NAME = re.compile(r"(?i)\b(\w{3,12} amendment)\b[^()]{0,100}\(this ")
+_THE_NAME = re.compile(rf"\b(?:[Tt]he|such|any|an?) ({_NAME})")
 _CLAUSE_WORDS = re.compile(r"(?i)(?:sub-?)?(?:section|clause|paragraph|article|part)\b")
 _INSTRUMENT = re.compile(r"(?i)\b(?:agreement|indenture|plan|act|code|lease|contract|regulations?|supplement)\b")
 _PARTS = ("provisions", "terms", "conditions")
@@ -71,6 +73,11 @@ class ContextReader:
         if rest.startswith((" U.S.C", " C.F.R", ", Township")):
             return Context("elsewhere")
         if adverb := (after["adverb"] or "").lower():
+            if adverb == "thereof" and self._index.attachments.scope(phrase.position) >= 0:
+                # To an exhibit, the contract is "there": "the Agreement, including Section 6 thereof".
+                named = _THE_NAME.findall(text[max(phrase.start - 100, 0) : phrase.start].rpartition(". ")[2])
+                if named and named[-1].lower() in self._own_names:
+                    return Context("main_body")
             if adverb.startswith(("there", "et")):
                 return Context("elsewhere")
             return Context("above" if adverb == "above" else "below" if adverb == "below" else "here")
@@ -106,6 +113,10 @@ class ContextReader:
         if article in ("the", ""):
             if (start := self._captions.get(name)) is not None:
                 return Context("caption", heading=start)
+            if not article and (start := self._headings.get(name)) is not None:
+                return Context("caption", heading=start)
+            if self.is_amendment and name in self._opening_names:
+                return Context("amendment")
             in_attachment = self._index.attachments.scope(position) >= 0
             if name in self._own_names or (in_attachment and name in self._title and _INSTRUMENT.search(name)):
                 return Context("main_body")
@@ -114,6 +125,22 @@ class ContextReader:
     @cached_property
     def _title(self) -> str:
         return " ".join(block.text for block in self._index.blocks[:30] if block.role == "title")[:500].lower()
+
+    @cached_property
+    def _opening_names(self) -> set[str]:
+        """An amendment may cite itself by the ordinal in its preamble: 'Second Amendment (this "Amendment")'."""
+        return {name.lower() for block in self._index.blocks[:30] for name in _ORDINAL_NAME.findall(block.text[:600])}
+
+    @cached_property
+    def _headings(self) -> dict[str, int]:
+        """For "section 1 of Conditions Precedent". A caption of one word is too often a statute's name: "ERISA"."""
+        return {
+            caption: position
+            for position, block in enumerate(self._index.blocks)
+            if block.role == "heading"
+            and " " in (caption := block.text.removeprefix(block.number or "").strip(" :.").lower())
+            and not _INSTRUMENT.search(caption)
+        }
 
     @cached_property
     def _self_mentions(self) -> Counter[str]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rubricator.document import FURNITURE, Block
+from rubricator.document.clauses import CITES_ITEM
 from rubricator.document.numbers import BRACKETS, SPELLED, STEM, Number, read_number
 
 _POINTERS = (b" above", b" below", b" hereof", b" of this ", b" of section")
@@ -26,7 +27,8 @@ _SUB = re.compile(r"(?i)(?<![^\W\d])(?:sub[- ]?){0,2}$")
 _AFTER_STOP = rf"\. {BRACKETS}(?= (?:of|hereof|above|below)\b)"  # "5.1. (d) hereof"
 _NUMBER = rf"(?:{STEM}(?:\.?{BRACKETS}|(?: {BRACKETS})|{_AFTER_STOP}){{0,6}}|{BRACKETS}(?: ?{BRACKETS}){{0,5}})"
 _SPLIT = rf"\d{{1,2}}\. \d{{1,2}}(?=[,;)]|\.$| [a-z(])(?: ?{BRACKETS}){{0,3}}"  # "7. 1 (f)", from OCR
-_CLAUSE_NUMBER = re.compile(rf"{_SPLIT}|{_NUMBER}|[a-z]\)|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
+_LETTER = r"[a-z](?:\)|(?=\.(?!\w)| (?:above|below|hereof|of this)\b))"  # "paragraph c.", not "section a party"
+_CLAUSE_NUMBER = re.compile(rf"{_SPLIT}|{_NUMBER}|{_LETTER}|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
 _ATTACHMENT_NUMBER = re.compile(
     rf"[\"“']?{STEM}(?:-(?:\d{{1,2}}|[A-Z])\b)?(?: ?{BRACKETS}){{0,4}}(?:(?<=\w)[\"”](?!\w))?"
     rf"|(?=[A-Z])(?i:{'|'.join(SPELLED)})\b"
@@ -44,7 +46,11 @@ _QUANTITY = re.compile(
 )
 _STATUTE_TAIL = re.compile(r"(?:-\d{1,5}+[A-Za-z]?(?:\(\w{1,4}\)){0,5}){1,3}(?!\.\d)")
 _BARE_NUMBER = rf"(?:\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|\d{{0,2}}{BRACKETS})(?:{BRACKETS}){{0,3}}"
-_BARE_LIST = re.compile(rf"(?<=[a-z] ){_BARE_NUMBER}(?:(?:,|,? (?:and/or|and|or|to|through)) {_BARE_NUMBER}){{0,5}}$")
+_BARE_LIST = re.compile(
+    rf"(?:(?<=[a-z] )|^(?=\()){_BARE_NUMBER}(?:(?:,|,? (?:and/or|and|or|to|through)) {_BARE_NUMBER}){{0,5}}$"
+)
+_BARE_ITEM = re.compile(CITES_ITEM.encode())
+_PLAIN_WORD = re.compile(r" (?!(?:and|or|through|to) )(?:[a-z]+|If|Where) $")
 _OPENS_ITEM = re.compile(r"(?<![\w)])\((\w{1,5})\) ")
 _GOES_ON_CITING = re.compile(r"[.,;:)](?!\w)|$| (?:of|above|below|here\w+|and|or|shall|will)\b")
 _ROMANS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv".split()
@@ -86,8 +92,9 @@ def find_phrases(blocks: Sequence[Block]) -> Iterator[Phrase]:
         while hit >= 0:
             hits.append(hit)
             hit = lowered.find(stem, hit + len(stem))
+    bare = {match.start() for match in _BARE_ITEM.finditer(lowered)}
     taken: set[int] = set()  # by item, not by phrase: a list may hold other references in brackets
-    for hit in sorted(hits):
+    for hit in sorted([*hits, *bare]):
         position = bisect_right(starts, hit) - 1
         block = blocks[position]
         if hit in taken or block.role in FURNITURE or block.role == "contents_entry":
@@ -95,8 +102,9 @@ def find_phrases(blocks: Sequence[Block]) -> Iterator[Phrase]:
         is_pointer = lowered.startswith(_POINTERS, hit)
         if is_pointer and hit - 1 in taken:
             continue
-        phrase = (_read_bare_phrase if is_pointer else _read_phrase)(block.text, hit - starts[position], position)
         base = starts[position]
+        read = _read_bare_phrase if is_pointer else _read_bare_item if hit in bare else _read_phrase
+        phrase = read(block.text, hit - base, position)
         offsets = [at for item in phrase.items for at in range(base + item.start, base + item.end)] if phrase else []
         if phrase and taken.isdisjoint(offsets):
             taken.update(offsets)
@@ -109,7 +117,16 @@ def _read_bare_phrase(text: str, end: int, position: int) -> Phrase | None:
     if end < 3 or not (text[end - 1] == ")" or text[end - 1].isdigit()):
         return None
     numbers = _BARE_LIST.search(text, max(end - 60, 0), end)
-    match = numbers and _CLAUSE_NUMBER.match(text, numbers.start())
+    return _read_bare_list(text, numbers.start(), position) if numbers else None
+
+
+def _read_bare_item(text: str, start: int, position: int) -> Phrase | None:
+    """After a number or a capitalised word, as in "Rule 10 (b).", a bracket is part of a name."""
+    return _read_bare_list(text, start, position) if _PLAIN_WORD.search(text, max(start - 20, 0), start) else None
+
+
+def _read_bare_list(text: str, start: int, position: int) -> Phrase | None:
+    match = _CLAUSE_NUMBER.match(text, start)
     if not match or not (number := read_number(match[0])):
         return None
     return Phrase(position, "", _read_list(text, _item(match.start(), match, number), "", plural=True))
@@ -141,6 +158,8 @@ def _read_phrase(text: str, start: int, position: int) -> Phrase | None:
 def _read_list(text: str, first: Item, word: str, plural: bool) -> list[Item]:
     items, pattern = [first], _ATTACHMENT_NUMBER if first.number.is_attachment else _CLAUSE_NUMBER
     while (joint := _JOINT.match(text, items[-1].end)) and (joint["range"] or joint["comma"] or joint["last"]):
+        if not word and joint["comma"] == ";":
+            break  # the sentence's own list goes on: "proof of (a) and (b); and (d) payment"
         at = joint.end()
         if joint["range"] and (again := _WORD.match(text, at)) and again[0].lower().startswith(word):
             at = again.end()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rubricator.document import Reference, ReferenceStatus, Term
 from rubricator.document.clauses import ClauseIndex, Place
-from rubricator.document.numbers import Number
+from rubricator.document.numbers import Number, opening_attachment
 from rubricator.structure.map.context import Context, ContextReader
 from rubricator.structure.map.phrases import CAPTION, Item, Phrase, find_phrases
 from rubricator.structure.map.targets import Targets
@@ -55,6 +55,10 @@ class Resolver:
             return phrase.start == 0 and (phrase.position in index.numbers or block.role == "heading")
         if phrase.start == 0 and index.attachments.names.get(index.attachments.scope(phrase.position)) == number:
             return len(block.text) < 100 or block.role == "heading" or phrase.position in index.attachments.names
+        if phrase.start == 0 and len(block.text) < 100 and not block.text.endswith("."):
+            around = index.blocks[max(phrase.position - 1, 0) : phrase.position + 2]
+            if any(other is not block and opening_attachment(other.text[:40]) for other in around):
+                return True  # an entry in a list of attachments
         if phrase.start == 0 and phrase.end == len(block.text):
             return block.role != "list_item"
         opens_filing = phrase.position < 4 and block.role != "list_item" and not block.text.endswith(".")
