@@ -1,6 +1,7 @@
 """Write the contracts whose zones are known as corrected JSON, ready for `rubricator train --task zones`."""
 
 import argparse
+import zlib
 from bisect import bisect_right
 from collections import Counter
 from pathlib import Path
@@ -10,6 +11,7 @@ from sources import model_labels, read_gold
 
 import rubricator
 from rubricator.document import Document
+from rubricator.files import write_file
 from rubricator.pipeline import Options, parse_file
 
 
@@ -42,10 +44,9 @@ def zone_documents(data: Path) -> dict[Path, Document]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("out", type=Path, help="gets one folder a data set")
+    parser.add_argument("out", type=Path, help="gets train/ and test/, which split the `contracts` set three to one")
     arguments = parser.parse_args()
     for path, document in zone_documents(arguments.data).items():
-        (arguments.out / path.parent.name).mkdir(parents=True, exist_ok=True)
-        (arguments.out / path.parent.name / f"{path.stem}.json").write_text(
-            rubricator.to_json(document), encoding="utf-8"
-        )
+        if path.parent.name == "contracts":
+            part = "train" if zlib.crc32(path.stem.encode()) % 4 else "test"
+            write_file(arguments.out / part / f"{path.stem}.json", rubricator.to_json(document).encode())

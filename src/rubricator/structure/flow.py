@@ -9,7 +9,7 @@ from rubricator.structure.network import Inputs, as_matrix
 from rubricator.structure.numbering import read_marker
 from rubricator.structure.sequences import Sequences
 from rubricator.structure.sheet import Sheet
-from rubricator.structure.text import COLON, DASH, DIGIT, LOWER, OPEN, QUOTE, STOP, UPPER, hash_words
+from rubricator.structure.text import CLOSE, COLON, DASH, DIGIT, LOWER, OPEN, QUOTE, STOP, UPPER, hash_words
 
 # Words that announce a part whose lines look like any other text.
 _CUES = [
@@ -144,6 +144,8 @@ class Flow:
             (right - shifted(right, -1)) / body,
             (left + right - shifted(left + right, -1)) / body / 2,
         ]
+        bracketed = self.sheet.text.last_kind[self.chosen] == CLOSE
+        numbered_at_margin = bracketed & (self.slack < 1) & (self.right - lines["last_run_left"] < 4 * size)
         same_tab = np.abs(lines["last_run_left"] - shifted(lines["last_run_left"], -1)) < 2
         return [
             self.new_page,
@@ -172,6 +174,8 @@ class Flow:
             *(soft(shift) for shift in shifts),
             *(np.abs(shift) < 0.2 for shift in shifts),
             same_tab & (lines["gaps"] > 0),
+            numbered_at_margin,
+            shifted(numbered_at_margin, -1) | shifted(numbered_at_margin, 1),
             self.usual_pitch,
             float(np.mean(extra > 0.25)),
             float(np.mean(self.slack < 0.3)),
