@@ -13,6 +13,7 @@ from rubricator.structure.text import LOWER
 
 # Content taken for furniture is missing from Markdown, which is worse than a header left in.
 FURNITURE_CHANCE = 0.7
+_USUAL, _CONCEIVABLE, _FEWEST_IN_SLOT = 0.85, 0.02, 8
 _PROMINENT_SIZE = 1.22
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p|seite|p[áa]g(?:ina)?|strona|side|sida|blz)\.? ?)?(?:[A-Z]\W{1,3})?(\d{1,4}|[ivxl]{1,6})"
@@ -25,6 +26,14 @@ _EDGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:of|von|sur|de|/) 
 def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) -> Array:
     """The lines of one wrapped sentence stand or fall together, so that no paragraph loses its first or last."""
     chances = sigmoid(network(furniture_inputs(sheet, own, words))[:, 0])
+    # Where one style at one height is nearly always furniture, a wording that comes only once is furniture too.
+    slot = group_ids(np.rint(sheet.lines["baseline"] / 3), np.rint(sheet.size), sheet.font)
+    usual = group_mean(chances, slot)
+    chances = np.where(
+        (usual > _USUAL) & (np.bincount(slot)[slot] >= _FEWEST_IN_SLOT) & (chances > _CONCEIVABLE),
+        np.maximum(chances, usual),
+        chances,
+    )
     sentence = (~_wraps_from_above(sheet)).cumsum()
     lowest = np.ones(sentence[-1] + 1)
     np.minimum.at(lowest, sentence, chances)

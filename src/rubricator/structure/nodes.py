@@ -132,6 +132,15 @@ class Nodes:
         times: Array = self._stacked.searchsorted(pair, "right") - self._stacked.searchsorted(pair)
         return np.log1p(np.arange(9)).take(times, mode="clip")
 
+    def interrupts_list(self, earlier: Array, later: Array) -> Array:
+        """Whether the later node stands between two numbered headings of one list, and is plainer than they are."""
+        successor = self.numbers.following[earlier]
+        between = self.heading[earlier] & (successor > later) & (self.kind[successor] == self.kind[earlier])
+        larger = self.size[later] - self.size[earlier]
+        plainer = (larger < -0.4) | ((larger < 0.4) & (self.emphasis[later, 0] < self.emphasis[earlier, 0]))
+        found: Array = between & plainer
+        return found
+
     def pair_inputs(self, earlier: Array, later: Array) -> Inputs:
         numbers = self.numbers
 

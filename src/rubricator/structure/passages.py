@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rubricator.arrays import Array, changes, run_ends, shifted
+from rubricator.arrays import Array, changes, group_ids, group_mean, run_ends, shifted
 from rubricator.document import FURNITURE, ROLES, Role
 from rubricator.structure.flow import Flow
 from rubricator.structure.network import sigmoid, softmax
@@ -23,6 +23,7 @@ _AREAS: frozenset[Role] = frozenset({"figure", "table", "signature", "form"})
 _CONTINUED = re.compile(
     r"(?i)[(–—-] ?(?:continued|cont['’]?d|cont|suite|fortsetzung|continuación|continuação|segue|vervolg)\.?\)?$"
 ).search
+_LABEL_COUNT, _LABELS_A_PAGE = 15, 2.5
 _DISAGREEMENT, _UNLIKELY = 0.2, 0.15
 
 
@@ -59,6 +60,9 @@ def cut_passages(flow: Flow, verdicts: Verdicts) -> list[Passage]:
     roles[:, LIST_ITEM] = 0
     text = flow.sheet.text
     roles[(text.word_count + text.digits)[flow.chosen] == 0, HEADING] = 0
+    label = _is_field_label(flow)
+    roles[label, PARAGRAPH] += roles[label, HEADING]
+    roles[label, HEADING] = 0
     best = roles.argmax(axis=1)
     agreement = (roles * shifted(roles, -1)).sum(axis=1)
     starts = (verdicts.starts > 0.5) | (changes(best) & (agreement < _DISAGREEMENT))
@@ -106,6 +110,16 @@ def cut_passages(flow: Flow, verdicts: Verdicts) -> list[Passage]:
             passage.role = "page_header" if flow.new_page[max(first - 2, 0) : first + 1].any() else role
         passages.append(passage)
     return passages
+
+
+def _is_field_label(flow: Flow) -> Array:
+    """The same words several times a page, page after page, label the fields of records. They name no section."""
+    wording = flow.sheet.wording[flow.chosen]
+    on_page = group_ids(wording, flow.lines["page"])
+    often = np.bincount(wording)[wording] >= _LABEL_COUNT
+    crowded = group_mean(np.bincount(on_page)[on_page], wording) >= _LABELS_A_PAGE
+    label: Array = often & crowded & (flow.leads.start == 0) & (flow.sheet.text.digits[flow.chosen] == 0)
+    return label
 
 
 def _continued(passages: list[Passage], passage: Passage, fresh: float, flow: Flow) -> Passage | None:

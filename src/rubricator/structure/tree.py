@@ -15,7 +15,7 @@ from rubricator.structure.passages import Passage
 INSIDE, SIBLING, OUTSIDE = range(3)
 _DEEPEST = 12
 _BATCH, _RECENT_KINDS = 64, 7
-_HINT_WEIGHT = 2.0
+_HINT_WEIGHT, _LIST_WEIGHT = 2.0, 4.0
 _STANDS_ALONE = frozenset({"title", "author", "affiliation", *FURNITURE})
 
 
@@ -61,6 +61,7 @@ def _score_ahead(
             del latest[next(iter(latest))]
     earlier_nodes, later_nodes = np.array(pairs).T
     raw = network(nodes.pair_inputs(earlier_nodes, later_nodes))
+    raw[:, INSIDE] += _LIST_WEIGHT * nodes.interrupts_list(earlier_nodes, later_nodes)
     if levels is not None:
         hinted = np.flatnonzero((levels[earlier_nodes] > 0) & (levels[later_nodes] > 0))
         raw[hinted, 1 - np.sign(levels[later_nodes[hinted]] - levels[earlier_nodes[hinted]])] += _HINT_WEIGHT
