@@ -12,7 +12,7 @@ from rubricator.learn.example import Example
 from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_inputs
+from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_evidence
 from rubricator.structure.line_features import own_features, own_words
 from rubricator.structure.network import Models, Network, Tensor
 from rubricator.structure.nodes import NODE_ROLES, Nodes
@@ -56,7 +56,7 @@ def train_models(examples: Sequence[Example], effort: float = 1.0, seed: int = 0
 
 def _furniture_sample(example: Example) -> Sample:
     known, sheet = example.targets.furniture, example.sheet
-    inputs = furniture_inputs(sheet, own_features(sheet), own_words(sheet))
+    inputs, _ = furniture_evidence(sheet, own_features(sheet), own_words(sheet))
     return example.sample(inputs, np.column_stack([known, known != UNKNOWN]))
 
 

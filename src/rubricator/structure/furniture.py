@@ -25,15 +25,16 @@ _EDGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:of|von|sur|de|/) 
 
 def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) -> Array:
     """The lines of one wrapped sentence stand or fall together, so that no paragraph loses its first or last."""
-    chances = sigmoid(network(furniture_inputs(sheet, own, words))[:, 0])
-    # Where one style at one height is nearly always furniture, a wording that comes only once is furniture too.
+    inputs, paginated = furniture_evidence(sheet, own, words)
+    chances = sigmoid(network(inputs)[:, 0])
     slot = group_ids(np.rint(sheet.lines["baseline"] / 3), np.rint(sheet.size), sheet.font)
+    # A line that carries the page's number, where most pages carry it, is furniture whatever else it says.
+    numbered_here = np.bincount(slot, paginated)[slot] >= max(_FEWEST_IN_SLOT, 0.4 * len(sheet.pages))
+    chances[paginated & numbered_here & (sheet.size <= sheet.body_size + 0.5) & (sheet.bold < 0.5)] = 1
+    # Where one style at one height is nearly always furniture, a wording that comes only once is furniture too.
     usual = group_mean(chances, slot)
-    chances = np.where(
-        (usual > _USUAL) & (np.bincount(slot)[slot] >= _FEWEST_IN_SLOT) & (chances > _CONCEIVABLE),
-        np.maximum(chances, usual),
-        chances,
-    )
+    outvoted = (usual > _USUAL) & (np.bincount(slot)[slot] >= _FEWEST_IN_SLOT) & (chances > _CONCEIVABLE)
+    chances = np.where(outvoted, np.maximum(chances, usual), chances)
     sentence = (~_wraps_from_above(sheet)).cumsum()
     lowest = np.ones(sentence[-1] + 1)
     np.minimum.at(lowest, sentence, chances)
@@ -61,7 +62,8 @@ def _wraps_from_above(sheet: Sheet) -> Array:
     return wraps
 
 
-def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
+def furniture_evidence(sheet: Sheet, own: Array, words: Array) -> tuple[Inputs, Array]:
+    """The model's inputs, and which outermost lines hold a number that keeps step with the pages."""
     lines, page, count = sheet.lines, sheet.page_index, len(sheet)
     # Ranks and gaps go by height on the page, not by reading order: a footer may follow either column.
     downward = np.lexsort((lines["baseline"], lines["apart"], page))
@@ -82,6 +84,7 @@ def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
     prose = lines["baseline"][(sheet.text.length > 45) & ~at_edge]
     highest, lowest = np.quantile(prose, [0.005, 0.995]) if len(prose) else (0, 0)
     wraps = _wraps_from_above(sheet)
+    bare, numbered, in_step, counting = _numbering(sheet, at_edge)
     columns: list[Array | float] = [
         *(from_top == np.arange(3)[:, None]),
         *(from_bottom == np.arange(3)[:, None]),
@@ -94,11 +97,16 @@ def furniture_inputs(sheet: Sheet, own: Array, words: Array) -> Inputs:
         np.minimum(np.bincount(band)[band] / len(sheet.pages), 1.5),
         group_mean(at_edge, band),
         group_mean(at_edge, sheet.look),
-        *_numbering(sheet, at_edge),
+        bare,
+        numbered,
+        np.minimum(in_step, 3),
+        np.minimum(in_step / len(sheet.pages), 1),
+        counting,
         wraps,
         shifted(wraps, 1),
     ]
-    return Inputs(np.hstack([own, as_matrix(columns, count)]), words, band[:, None])
+    paginated = (in_step >= _FEWEST_IN_SLOT) & ((from_top == 0) | (from_bottom == 0))
+    return Inputs(np.hstack([own, as_matrix(columns, count)]), words, band[:, None]), paginated
 
 
 def _numbering(sheet: Sheet, at_edge: Array) -> list[Array]:
@@ -115,7 +123,7 @@ def _numbering(sheet: Sheet, at_edge: Array) -> list[Array]:
     steps = np.diff(value[alone]) == 1
     counting[alone[1:]] += steps
     counting[alone[:-1]] += steps
-    return [bare, value >= 0, np.minimum(in_step, 3), np.minimum(in_step / len(sheet.pages), 1), counting]
+    return [bare, value >= 0, in_step, counting]
 
 
 def furniture_role(sheet: Sheet, line: int) -> Role:

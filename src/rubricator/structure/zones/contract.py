@@ -9,6 +9,8 @@ from rubricator.structure.network import Inputs, Network
 from rubricator.structure.zones.cues import CuedText
 
 _OPENING, _SAMPLE = 400, 16_000
+# A contract without zones is a worse mistake than zones on a doubtful document.
+_LEAST_SCORE = -2.0
 
 
 def contract_inputs(blocks: Sequence[Block]) -> Inputs:
@@ -26,4 +28,4 @@ def contract_inputs(blocks: Sequence[Block]) -> Inputs:
 
 
 def is_contract(blocks: Sequence[Block], network: Network) -> bool:
-    return bool(network(contract_inputs(blocks))[0, 0] > 0)
+    return bool(network(contract_inputs(blocks))[0, 0] > _LEAST_SCORE)
