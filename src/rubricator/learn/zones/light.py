@@ -20,7 +20,7 @@ ZONES_PLAN = Plan(
     ["near 1", "near 2", "group 0", "near 4", "near 1"],
     56,
     len(ZONES),
-    steps=3000,
+    steps=2100,
     window=48,
     windows_a_step=24,
     least_votes=8,
