@@ -1,7 +1,7 @@
 """Converting files and folders, several at a time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +53,9 @@ class Conversion:
     zones: tuple[Zone, ...] = ()
 
     def run(self, source: Path, jobs: int | None, progress: Progress | None = None) -> tuple[bytes, Outcome]:
-        document, outcome = select_zones(parse_file(source, self.options, jobs, progress), self.zones)
+        # Markdown shows neither zones nor the contract map, so they are worked out only to select by them.
+        options = self.options if self.to == "json" or self.zones else replace(self.options, contract=False)
+        document, outcome = select_zones(parse_file(source, options, jobs, progress), self.zones)
         text = to_json(document) if self.to == "json" else to_markdown(document, keep_furniture=self.keep_furniture)
         return text.encode(), outcome
 

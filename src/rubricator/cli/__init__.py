@@ -12,6 +12,7 @@ from rubricator.cli.terminal import tell
 from rubricator.errors import RubricatorError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_ALLOCATIONS_A_COLLECTION = 100_000  # parsing makes many small objects and hardly any cycles
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -23,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         commands = import_module(f"rubricator.cli.{module}")
 
         gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
         exit_code: int = getattr(commands, options.command)(options)
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -6,6 +6,7 @@ from rubricator.document import FURNITURE, Block, Document
 
 _DEEPEST_HEADING = 6
 _INLINE_SYNTAX = re.compile(r"[\\`*\[<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_MAY_BE_SYNTAX = re.compile(r"[\\`*\[<~&_]").search
 _BLOCK_SYNTAX = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]))", re.MULTILINE)
 _BULLET = re.compile(r"^(?:[•◦▪▫■●○◆♦❖►▶▸➢➤·∙‣⁃\ue000-\uf8ff] ?|[-–−o] |\\\* )")
 _PADDED = re.compile(r"(\s*)(.*?)(\s*)", re.DOTALL)
@@ -52,7 +53,7 @@ def _inline(block: Block) -> str:
 
 
 def _escape(text: str) -> str:
-    return _INLINE_SYNTAX.sub(r"\\\g<0>", text)
+    return _INLINE_SYNTAX.sub(r"\\\g<0>", text) if _MAY_BE_SYNTAX(text) else text
 
 
 def _as_text(text: str, indent: str) -> str:

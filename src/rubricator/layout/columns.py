@@ -68,6 +68,10 @@ def _best_split(runs: Runs, obstacles: Array) -> _Split | None:
     prose = runs.right - runs.left > _PROSE_EMS * runs.size
     if prose.sum() < 3:
         return None
+    # Columns show as prose beside prose: on several rows, unless the file goes back up to draw one.
+    abreast = (np.diff(np.sort(runs.baseline[prose])) < 0.98 * runs.size[prose].mean()).sum()
+    if not abreast or (abreast < 3 and (np.diff(runs.baseline) > -0.8 * runs.size[1:]).all()):
+        return None
     starts = runs.left[prose]
     starts = starts[starts > runs.right[prose].min() + _CLEARANCE]
     if len(starts) < 2:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from pypdfium2 import raw
 
-from rubricator.arrays import Array, changes
+from rubricator.arrays import Array, changes, expand_ranges
 from rubricator.read.fonts import read_font
 from rubricator.read.graphics import shade_of
 from rubricator.read.page import Style
@@ -17,6 +17,7 @@ _LINE_END_HYPHENS = (0x02, 0xFFFE)
 _STROKED, _FILLED_AND_STROKED = raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 _ASKEW_DEGREES = 10
 _SLANT = 0.15
+_PROBE_STEP = 8
 
 
 def _plain_codes() -> Array:
@@ -52,13 +53,15 @@ class Characters:
     shade: Array
     unpainted: Array
     askew: Array
+    tilted: Array
+    origin: Array
 
 
 def read_characters(text_page: Handle) -> Characters | None:
     count = raw.FPDFText_CountChars(text_page)
     codes, ends_line = _read_codes(text_page, max(count, 0))
     inked = np.flatnonzero(codes != SPACE)
-    owners = each("FPDFText_GetTextObject", inked.tolist(), text_page, pointers=True)
+    owners = _text_objects(text_page, inked)
     inked, owners = inked[owners > 0], owners[owners > 0]
     if not len(inked):
         return None
@@ -71,8 +74,8 @@ def read_characters(text_page: Handle) -> Characters | None:
     colors = each_into("FPDFPageObj_GetFillColor", drawn, "u4", 4)
     if (outlined := modes == _STROKED).any():
         colors[outlined] = each_into("FPDFPageObj_GetStrokeColor", drawn, "u4", 4)[outlined]
-    matrices = each_into("FPDFText_GetMatrix", firsts.tolist(), "f4", 4, text_page, as_struct=True)
-    a, b, c, d = bounded(matrices * each_into("FPDFTextObj_GetFontSize", drawn, "f4", 1)).astype(float).T
+    matrices = each_into("FPDFText_GetMatrix", firsts.tolist(), "f4", 6, text_page, as_struct=True)
+    a, b, c, d = bounded(matrices[:, :4] * each_into("FPDFTextObj_GetFontSize", drawn, "f4", 1)).astype(float).T
     advance = np.maximum(np.hypot(a, b), 1e-9)
     size = np.abs(a * d - b * c) / advance
     slanted = np.abs(a * c + b * d) / advance > _SLANT * size
@@ -85,7 +88,7 @@ def read_characters(text_page: Handle) -> Characters | None:
 
     angle = np.degrees(np.arctan2(b, a))
     turns = int(np.bincount(np.rint(angle / 90).astype(int) % 4, np.bincount(run)).argmax())
-    askew = np.abs((angle - 90 * turns + 180) % 360 - 180) > _ASKEW_DEGREES
+    tilt = np.abs((angle - 90 * turns + 180) % 360 - 180)
 
     rgb = colors[:, 0] << 16 | colors[:, 1] << 8 | colors[:, 2]
     traits = (fonts, size, rgb, modes == _FILLED_AND_STROKED, slanted)
@@ -110,8 +113,24 @@ def read_characters(text_page: Handle) -> Characters | None:
         size,
         np.where(colors[:, 3] < 32, 1.0, shade_of(colors)),
         unpainted,
-        askew,
+        tilt > _ASKEW_DEGREES,
+        tilt > 0.01,
+        matrices[:, 4:],
     )
+
+
+def _text_objects(text_page: Handle, positions: Array) -> Array:
+    """An object's characters come together, so a stretch that starts and ends in one object needs no more calls."""
+    owners, count = np.zeros(len(positions), np.uint64), len(positions)
+    if not count:
+        return owners
+    probes = np.append(np.arange(0, count - 1, _PROBE_STEP), count - 1)
+    found = each("FPDFText_GetTextObject", positions[probes].tolist(), text_page, pointers=True)
+    owners[:-1], owners[-1] = np.repeat(found[:-1], np.diff(probes)), found[-1]
+    mixed = np.flatnonzero((found[1:] != found[:-1]) | (found[1:] == 0))
+    between = expand_ranges(probes[mixed] + 1, probes[mixed + 1])[1]
+    owners[between] = each("FPDFText_GetTextObject", positions[between].tolist(), text_page, pointers=True)
+    return owners
 
 
 def _read_codes(text_page: Handle, count: int) -> tuple[Array, Array]:

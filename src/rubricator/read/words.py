@@ -27,9 +27,12 @@ def cut_words(text_page: Handle, characters: Characters, frame: Frame, hidden: A
 
     ends = loose_boxes(text_page, np.concatenate([start, last]), frame).reshape(2, -1, 4)
     box = np.hstack([np.minimum(ends[0, :, :2], ends[1, :, :2]), np.maximum(ends[0, :, 2:], ends[1, :, 2:])])
-    origins = each_into("FPDFText_GetCharOrigin", start.tolist(), "f8", 2, text_page)
-    baseline = frame.place(origins[:, [0, 1, 0, 1]])[:, 1]
     size, askew = np.maximum(characters.size[word_run], 0.1), characters.askew[word_run]
+    # A level run keeps the baseline that it starts on. Only words that have left it need their own.
+    baseline = frame.place(characters.origin[:, [0, 1, 0, 1]])[word_run, 1]
+    if len(adrift := np.flatnonzero(characters.tilted[word_run] | (baseline < box[:, 1]) | (baseline > box[:, 3]))):
+        origins = each_into("FPDFText_GetCharOrigin", start[adrift].tolist(), "f8", 2, text_page)
+        baseline[adrift] = frame.place(origins[:, [0, 1, 0, 1]])[:, 1]
     box[:, 1] = np.where(askew, box[:, 1], baseline - ASCENT * size)
     box[:, 3] = np.where(askew, box[:, 3], baseline + DESCENT * size)
 
