@@ -68,10 +68,6 @@ def _best_split(runs: Runs, obstacles: Array) -> _Split | None:
     prose = runs.right - runs.left > _PROSE_EMS * runs.size
     if prose.sum() < 3:
         return None
-    # Columns show as prose beside prose: on several rows, unless the file goes back up to draw one.
-    abreast = (np.diff(np.sort(runs.baseline[prose])) < 0.98 * runs.size[prose].mean()).sum()
-    if not abreast or (abreast < 3 and (np.diff(runs.baseline) > -0.8 * runs.size[1:]).all()):
-        return None
     starts = runs.left[prose]
     starts = starts[starts > runs.right[prose].min() + _CLEARANCE]
     if len(starts) < 2:
@@ -89,10 +85,10 @@ def _splits_at(runs: Runs, prose: Array, obstacles: Array, gutter: float) -> Ite
     barriers = np.sort(np.concatenate([runs.baseline[crossing], (blocking[:, 1] + blocking[:, 3]) / 2]))
     free = np.flatnonzero(~crossing)
     free = free[runs.baseline[free].argsort(kind="stable")]
-    starts_band = changes(barriers.searchsorted(runs.baseline[free] + 1))
-    for band in np.split(free, np.flatnonzero(starts_band)[1:]):
-        if len(band) < 3 or not (prose[band] & ~on_right[band]).any():
-            continue
+    band_of = barriers.searchsorted(runs.baseline[free] + 1)
+    left_prose, right_prose = (np.bincount(band_of, prose[free] & side[free]) for side in (~on_right, on_right))
+    for number in np.flatnonzero((left_prose > 0) & (right_prose > 0) & (left_prose + right_prose >= 3)):
+        band = free[slice(*band_of.searchsorted([number, number + 1]))]
         for section in _sections(runs, band, on_right[band]):
             left, right = section[prose[section] & ~on_right[section]], section[prose[section] & on_right[section]]
             if len(left) and len(right) and _read_as_columns(runs, section, left, right, on_right):
