@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import pytest
@@ -81,3 +82,9 @@ def test_a_wide_gap_after_a_sentence_is_no_gutter():
         "back from the other party."
     )
     assert all_text(rubricator.parse_text(text)).split() == text.split()
+
+
+def test_a_clause_number_alone_on_its_line_is_no_page_number():
+    clauses = (f"{number}.\n\n{PARAGRAPHS[2][3:]}" for number in range(1, 15))
+    markdown = rubricator.to_markdown(rubricator.parse_text("\n\n".join([PARAGRAPHS[0], PARAGRAPHS[1], *clauses])))
+    assert re.findall(r"\d+(?=\\?\.)", markdown) == [str(number) for number in range(1, 15)]

@@ -11,7 +11,7 @@ from rubricator.read.page import Bookmark
 from rubricator.structure.blocks import BlockWriter, Draft
 from rubricator.structure.drafts import draft_passages, in_reading_order
 from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_role
+from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_role, is_clause_number
 from rubricator.structure.hints import favour_headings, hinted_levels, trusted_levels
 from rubricator.structure.line_features import own_features, own_words
 from rubricator.structure.network import Models
@@ -40,6 +40,7 @@ def analyse(pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: M
         hints = hinted_levels(flow, bookmarks)
         scores = models.lines(flow.inputs(own, words))
         scores[:, STRAY] -= _STRAY_DOUBT
+        scores[is_clause_number(sheet)[flow.chosen], STRAY] = -np.inf
         favour_headings(scores, hints)
         passages = cut_passages(flow, Verdicts.from_scores(scores))
         drafts += draft_passages(flow, passages, _parents(flow, passages, hints, models))

@@ -20,6 +20,7 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:of|von|sur|de|di|van|z|/) ?\d{1,4})?\W*",
     re.IGNORECASE,
 ).fullmatch
+_DOTTED_NUMBER = re.compile(r"\d{1,3}\.(?:\d{1,2}\.?)*").fullmatch
 _EDGE_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:of|von|sur|de|/) ?\d+)?\W*$").search
 
 
@@ -38,7 +39,16 @@ def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) 
     sentence = (~_wraps_from_above(sheet)).cumsum()
     lowest = np.ones(sentence[-1] + 1)
     np.minimum.at(lowest, sentence, chances)
-    return lowest.take(sentence) * ~_is_prominent(sheet)
+    return lowest.take(sentence) * ~(_is_prominent(sheet) | is_clause_number(sheet))
+
+
+def is_clause_number(sheet: Sheet) -> Array:
+    """A "12." or "1.5" alone on a line in the middle of a page looks like a page number, but opens a clause."""
+    page, found = sheet.page_index, np.zeros(len(sheet), bool)
+    inner = (shifted(page, -2) == page) & (shifted(page, 2) == page)
+    for line in np.flatnonzero(inner & (sheet.text.word_count == 0) & (sheet.text.length < 10)).tolist():
+        found[line] = bool(_DOTTED_NUMBER(sheet.texts[line]))
+    return found
 
 
 def _is_prominent(sheet: Sheet) -> Array:
