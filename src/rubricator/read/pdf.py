@@ -39,7 +39,9 @@ def read_page(pdf: pypdfium2.PdfDocument, number: int, include_hidden: bool = Fa
             1 <= side(page) <= _LONGEST_SIDE for side in (raw.FPDF_GetPageWidthF, raw.FPDF_GetPageHeightF)
         ):
             return PageWords(Page(number, 0.0, 0.0, "damaged"))
-        content = _read_content(page, number, include_hidden, links, cleanup)
+        # Bookmarks come from the same heading styles as tags do, and tags are slow to read in a long file.
+        use_tags = not raw.FPDFBookmark_GetFirstChild(pdf, None)
+        content = _read_content(page, number, include_hidden, use_tags, links, cleanup)
     content.page = replace(content.page, problem=_problem(content))
     return content
 
@@ -51,7 +53,7 @@ def _load_text(page: Handle, cleanup: ExitStack) -> tuple[Handle, Characters | N
 
 
 def _read_content(
-    page: Handle, number: int, include_hidden: bool, links: list[tuple[str, Array]], cleanup: ExitStack
+    page: Handle, number: int, include_hidden: bool, use_tags: bool, links: list[tuple[str, Array]], cleanup: ExitStack
 ) -> PageWords:
     shown = Page(number, round(raw.FPDF_GetPageWidthF(page), 2), round(raw.FPDF_GetPageHeightF(page), 2))
     rotation, bounds = raw.FPDFPage_GetRotation(page), raw.FS_RECTF()
@@ -78,7 +80,8 @@ def _read_content(
         else:
             words["spaced"][1:] |= hidden[firsts[:-1]]
             words, firsts = words[~hidden[firsts]], firsts[~hidden[firsts]]
-    words["tag"] = tagged_levels(page, characters.objects)[characters.run[firsts]]
+    if use_tags:
+        words["tag"] = tagged_levels(page, characters.objects)[characters.run[firsts]]
     graphics = apply_rules(words, styles, graphics)
     for target, box in links:
         restyle(words, styles, centres_inside(words["box"], frame.place(box))[1], link=target)
