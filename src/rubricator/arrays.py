@@ -59,6 +59,11 @@ def group_ids(*keys: Array) -> Array:
     return np.unique(combined, return_inverse=True)[1]
 
 
+def group_sizes(groups: Array) -> Array:
+    """For each item, how many its group holds."""
+    return np.bincount(groups).take(groups)
+
+
 def group_mean(values: Array, groups: Array, weights: Array | None = None) -> Array:
     """For each item, the mean over its group."""
     total = np.bincount(groups, values if weights is None else values * weights)
@@ -85,6 +90,11 @@ def turn_boxes(boxes: Array, width: float, height: float, turns: int) -> Array:
         boxes = np.stack([height - boxes[:, 3], boxes[:, 0], height - boxes[:, 1], boxes[:, 2]], axis=1)
         width, height = height, width
     return boxes
+
+
+def box_areas(boxes: Array) -> Array:
+    areas: Array = (boxes[..., 2:] - boxes[..., :2]).prod(axis=-1)
+    return areas
 
 
 def centres_inside(boxes: Array, areas: Array) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricator.arrays import Array, centres_inside, pairs_within
+from rubricator.arrays import Array, box_areas, centres_inside, pairs_within
 from rubricator.read.page import CURVE, FILL, FRAME, HORIZONTAL, IMAGE, VERTICAL
 
 _TOGETHER = 8.0
@@ -17,9 +17,9 @@ def find_pictures(graphics: Array, text_boxes: Array, page_area: float) -> Array
     solid = (kind == IMAGE) | (kind == CURVE) | ((kind == FILL) & (graphics["shade"] < 0.97))
     if not solid.any():
         return np.zeros((0, 4), np.float32)
-    areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    areas = box_areas(boxes)
     area, text = centres_inside(text_boxes, boxes)
-    inked = np.bincount(area, (text_boxes[:, 2:] - text_boxes[:, :2]).prod(axis=1)[text], len(boxes))
+    inked = np.bincount(area, box_areas(text_boxes)[text], len(boxes))
     backdrop = (inked > np.where(kind == FILL, 0.04, 0.15) * areas) | (
         (areas > _BACKDROP_SHARE * page_area) & (inked > 0)
     )

@@ -26,7 +26,6 @@ LINE = np.dtype(
         ("column_left", "f4"),
         ("column_right", "f4"),
         ("first_word_right", "f4"),
-        ("second_word_left", "f4"),
         ("last_run_left", "f4"),
         ("gaps", "i4"),  # wide ones, as between cells
         ("widest_gap", "f4"),
@@ -147,7 +146,6 @@ def _measure(lines: Array, words: Array, line_of_word: Array) -> None:
     spaced = np.append(np.flatnonzero(words["spaced"]), len(words))
     second = spaced[spaced.searchsorted(firsts, side="right")]
     lines["first_word_right"] = box[second - 1, 2]
-    lines["second_word_left"] = box[np.where(second < run_ends(firsts, len(words)), second, firsts), 0]
 
 
 def _write(codes: Array, words: Array, line_of_word: Array) -> tuple[list[str], Array, Array]:

@@ -7,7 +7,7 @@ import pypdfium2
 from msgspec.structs import replace
 from pypdfium2 import raw
 
-from rubricator.arrays import Array, centres_inside
+from rubricator.arrays import Array, box_areas, centres_inside
 from rubricator.document import Page, PageProblem
 from rubricator.read.annotations import read_annotations
 from rubricator.read.characters import UNKNOWN, Characters, read_characters
@@ -94,7 +94,7 @@ def _problem(content: PageWords) -> PageProblem | None:
         return "no_text"
     if count < _STAMP_CHARACTERS:
         images = content.graphics["box"][content.graphics["kind"] == IMAGE]
-        if (images[:, 2:] - images[:, :2]).prod(axis=1).sum() > _SCAN_SHARE * content.page.width * content.page.height:
+        if box_areas(images).sum() > _SCAN_SHARE * content.page.width * content.page.height:
             return "no_text"
     unreadable = (content.codes == UNKNOWN) | ((content.codes >= 0xE000) & (content.codes < 0xF900))
     return "garbled_text" if unreadable.sum() > _GARBLED_SHARE * count else None

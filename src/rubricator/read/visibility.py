@@ -9,7 +9,16 @@ import math
 import numpy as np
 from pypdfium2 import raw
 
-from rubricator.arrays import Array, centres_inside, changes, expand_ranges, group_ids, pairs_within, run_ends
+from rubricator.arrays import (
+    Array,
+    box_areas,
+    centres_inside,
+    changes,
+    expand_ranges,
+    group_ids,
+    pairs_within,
+    run_ends,
+)
 from rubricator.read.characters import Characters
 from rubricator.read.frame import Frame
 from rubricator.read.graphics import Objects
@@ -78,7 +87,7 @@ def _ocr_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array, page_
     """Words that transcribe a scan: unseen on or under its picture, where they are most of the text."""
     layer = np.zeros(len(boxes), bool)
     images = areas[areas["kind"] == IMAGE]
-    if (images["box"][:, 2:] - images["box"][:, :2]).prod(axis=1).sum() < _SCAN_SHARE * page_area:
+    if box_areas(images["box"]).sum() < _SCAN_SHARE * page_area:
         return layer
     image, word = centres_inside(boxes, images["box"])
     layer[word[unpainted[word] | (images["depth"][image] > depth[word])]] = True

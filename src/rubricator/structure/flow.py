@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricator.arrays import Array, changes, commonest, group_ids, group_mean, latest, shifted
+from rubricator.arrays import Array, changes, commonest, group_ids, group_mean, group_sizes, latest, shifted
 from rubricator.structure.leads import Leads
 from rubricator.structure.line_features import soft
 from rubricator.structure.network import Inputs, as_matrix
@@ -27,6 +27,8 @@ _CUES = [
         "continued cont contd fortsetzung suite continuación continuação segue vervolg",
     )
 ]
+# Positions in that list: references and contents run on for pages, and closing words may stand second.
+_LONG_PARTS, _CLOSING_WORDS = (0, 3), 4
 
 
 class Flow:
@@ -71,10 +73,7 @@ class Flow:
         self.column_left = np.where(sparse, np.minimum(left, usual_left), left)
         self.column_right = np.where(sparse, np.maximum(right, usual_right), right)
         # Indents are compared across pages, so they count from a margin that an all-indented page does not move.
-        near_usual = only & (left > usual_left) & (np.abs(right - usual_right) < 12)
-        self.margin = np.where(
-            near_usual | (only & (left < usual_left) & (np.abs(right - usual_right) < 12)), usual_left, self.column_left
-        )
+        self.margin = np.where(only & (np.abs(right - usual_right) < 12), usual_left, self.column_left)
         self.indent = (self.left - self.margin) / self.sheet.body_size
         self.slack = (self.column_right - self.right) / self.sheet.body_size
         self.centred = (self.indent > 1.5) & (np.abs(self.indent - self.slack) < 1 + 0.12 * self.indent)
@@ -103,7 +102,7 @@ class Flow:
 
     def inputs(self, own: Array, words: Array) -> Inputs:
         chosen, leads, text = self.chosen, self.leads, self.sheet.text
-        sequences = Sequences(self.markers, self.indent_points(), self.look.tolist())
+        sequences = Sequences(self.markers, (self.left - self.margin).tolist(), self.look.tolist())
         columns = [*self._geometry(), *self._contrast(), *sequences.features(), *self._kinship(sequences)]
         columns += [*self._lead_features(), *self._cues(words[chosen])]
         has_lead = leads.end_word > leads.first_word
@@ -124,10 +123,6 @@ class Flow:
             np.hstack([words[chosen], np.stack(more_words, axis=1)]),
             np.stack(groups, axis=1),
         )
-
-    def indent_points(self) -> list[float]:
-        points: list[float] = (self.left - self.margin).tolist()
-        return points
 
     def _geometry(self) -> list[Array | float]:
         lines, size, body = self.lines, self.size, self.sheet.body_size
@@ -215,7 +210,7 @@ class Flow:
             shifted((self.sheet.font[chosen] == self.sheet.body_font) & (text.word_count[chosen] > 7), 1),
             self.sheet.first_of_wording[chosen],
         )
-        return [*(group_mean(trait, group) for trait in traits), np.log(np.minimum(np.bincount(group)[group], 30))]
+        return [*(group_mean(trait, group) for trait in traits), np.log(np.minimum(group_sizes(group), 30))]
 
     def _kinship(self, sequences: Sequences) -> list[Array]:
         """How like the line is to its neighbours in its numbered list."""
@@ -261,9 +256,9 @@ class Flow:
         position, columns = np.arange(len(words)), []
         for number, cue in enumerate(_CUES):
             matches = (words[:, :, None] == cue).any(axis=2)
-            here = matches[:, 0] | (short & matches[:, 2]) | (matches[:, 1] if number == 4 else False)
-            if number in (0, 3):
+            here = matches[:, 0] | (short & matches[:, 2]) | (matches[:, 1] if number == _CLOSING_WORDS else False)
+            if number in _LONG_PARTS:
                 here &= short
             last = latest(here)
-            columns += [here, (last >= 0) * np.exp((last - position) / (150 if number in (0, 3) else 12))]
+            columns += [here, (last >= 0) * np.exp((last - position) / (150 if number in _LONG_PARTS else 12))]
         return columns

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from rubricator.arrays import Array, changes, group_ids, group_mean, run_ends, shifted
+from rubricator.arrays import Array, changes, group_ids, group_mean, group_sizes, run_ends, shifted
 from rubricator.document import Role
 from rubricator.structure.line_features import soft
 from rubricator.structure.network import Inputs, Network, as_matrix, sigmoid
@@ -34,7 +34,7 @@ def furniture_chances(sheet: Sheet, own: Array, words: Array, network: Network) 
     chances[paginated & numbered_here & (sheet.size <= sheet.body_size + 0.5) & (sheet.bold < 0.5)] = 1
     # Where one style at one height is nearly always furniture, a wording that comes only once is furniture too.
     usual = group_mean(chances, slot)
-    outvoted = (usual > _USUAL) & (np.bincount(slot)[slot] >= _FEWEST_IN_SLOT) & (chances > _CONCEIVABLE)
+    outvoted = (usual > _USUAL) & (group_sizes(slot) >= _FEWEST_IN_SLOT) & (chances > _CONCEIVABLE)
     chances = np.where(outvoted, np.maximum(chances, usual), chances)
     sentence = (~_wraps_from_above(sheet)).cumsum()
     lowest = np.ones(sentence[-1] + 1)
@@ -58,7 +58,7 @@ def _is_prominent(sheet: Sheet) -> Array:
     large = sheet.size > _PROMINENT_SIZE * sheet.body_size
     high = (sheet.lines["baseline"] < 0.3 * sheet.page_height) & ~sheet.lines["apart"]
     # A header that runs through the whole document names nothing.
-    sectional = np.bincount(placed)[placed] < max(2, 0.6 * len(sheet.pages))
+    sectional = group_sizes(placed) < max(2, 0.6 * len(sheet.pages))
     prominent: Array = first & large & high & sectional & (sheet.text.lower + sheet.text.upper > 3)
     return prominent
 
@@ -104,7 +104,7 @@ def furniture_evidence(sheet: Sheet, own: Array, words: Array) -> tuple[Inputs, 
         soft(below),
         soft((highest - lines["baseline"]) / sheet.body_size).clip(-2, 3),
         soft((lines["baseline"] - lowest) / sheet.body_size).clip(-2, 3),
-        np.minimum(np.bincount(band)[band] / len(sheet.pages), 1.5),
+        np.minimum(group_sizes(band) / len(sheet.pages), 1.5),
         group_mean(at_edge, band),
         group_mean(at_edge, sheet.look),
         bare,
@@ -127,7 +127,7 @@ def _numbering(sheet: Sheet, at_edge: Array) -> list[Array]:
         if (bare[line] or at_edge[line]) and (match := _EDGE_NUMBER(sheet.texts[line])):
             value[line] = int(match[1] or match[2])
     offset = group_ids(np.where(value < 0, 50_000, value - sheet.lines["page"]))
-    in_step = (np.bincount(offset)[offset] - 1) * (value >= 0)
+    in_step = (group_sizes(offset) - 1) * (value >= 0)
     counting = np.zeros(len(sheet))
     alone = np.flatnonzero(bare & (value >= 0))
     steps = np.diff(value[alone]) == 1

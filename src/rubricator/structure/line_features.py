@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricator.arrays import Array, group_ids, group_mean
+from rubricator.arrays import Array, group_ids, group_mean, group_sizes
 from rubricator.layout.figures import RULE_REACH
 from rubricator.structure.network import as_matrix
 from rubricator.structure.sheet import Sheet
@@ -103,11 +103,11 @@ def _repetition(sheet: Sheet) -> list[Array]:
     """How often the same words, numbers aside, stand elsewhere in the document, and at the same height."""
     pages = len(sheet.pages)
     same = sheet.wording
-    anywhere = np.bincount(same)[same] - 1
+    anywhere = group_sizes(same) - 1
     level = np.zeros(len(sheet))
     for offset in (0, 4):
         placed = group_ids(same, (sheet.lines["baseline"] + offset) // 8, np.rint(sheet.size))
-        level = np.maximum(level, np.bincount(placed)[placed] - 1)
+        level = np.maximum(level, group_sizes(placed) - 1)
     others = max(pages - 1, 1)
     return [
         np.log1p(np.minimum(anywhere, 10)),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rubricator.arrays import Array, group_ids, group_mean, shifted
+from rubricator.arrays import Array, group_ids, group_mean, group_sizes, shifted
 from rubricator.document import Role
 from rubricator.structure.flow import Flow
 from rubricator.structure.line_features import soft
@@ -115,7 +115,7 @@ class Nodes:
 
     def _summarise_kinds(self) -> None:
         kind, position = self.kind, np.arange(len(self.kind))
-        self._kind_count = np.bincount(kind)[kind]
+        self._kind_count = group_sizes(kind)
         order = kind.argsort(kind="stable")
         same = kind[order[1:]] == kind[order[:-1]]
         self._previous_alike, self._next_alike = np.full(len(kind), -1), np.full(len(kind), -1)

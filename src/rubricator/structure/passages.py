@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rubricator.arrays import Array, changes, group_ids, group_mean, run_ends, shifted
+from rubricator.arrays import Array, changes, group_ids, group_mean, group_sizes, run_ends, shifted
 from rubricator.document import FURNITURE, ROLES, Role
 from rubricator.structure.flow import Flow
 from rubricator.structure.network import sigmoid, softmax
@@ -116,8 +116,8 @@ def _is_field_label(flow: Flow) -> Array:
     """The same words several times a page, page after page, label the fields of records. They name no section."""
     wording = flow.sheet.wording[flow.chosen]
     on_page = group_ids(wording, flow.lines["page"])
-    often = np.bincount(wording)[wording] >= _LABEL_COUNT
-    crowded = group_mean(np.bincount(on_page)[on_page], wording) >= _LABELS_A_PAGE
+    often = group_sizes(wording) >= _LABEL_COUNT
+    crowded = group_mean(group_sizes(on_page), wording) >= _LABELS_A_PAGE
     label: Array = often & crowded & (flow.leads.start == 0) & (flow.sheet.text.digits[flow.chosen] == 0)
     return label
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rubricator.arrays import Array
+from rubricator.arrays import Array, box_areas
 from rubricator.document import Region
 from rubricator.layout.lines import PageLines
 from rubricator.structure.blocks import Draft, as_shown
@@ -29,7 +29,7 @@ def place_pictures(pages: Sequence[PageLines], drafts: Sequence[Draft]) -> list[
                 owner.pictures.append(region)
                 continue
             inside = boxes[_centred_in(boxes, picture, 0)]
-            if (inside[:, 2:] - inside[:, :2]).prod(axis=1).sum() < _MOST_TEXT * (picture[2:] - picture[:2]).prod():
+            if box_areas(inside).sum() < _MOST_TEXT * box_areas(picture):
                 below = (boxes[:, 1] > picture[1]) & (page.lines["column_right"] > picture[0])
                 precedes = first + (int(below.argmax()) if below.any() else len(boxes))
                 alone.append((precedes, Draft("figure", [], _CONFIDENCE, pictures=[region])))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rubricator.arrays import Array
+from rubricator.arrays import Array, group_sizes
 from rubricator.structure.numbering import BULLET, LOWER_ROMAN, Marker, Reading
 
 _ALIGNED = 6.0
@@ -93,7 +93,7 @@ class Sequences:
         return score
 
     def features(self) -> list[Array]:
-        length = np.bincount(self.chain)[self.chain]
+        length = group_sizes(self.chain)
         extended = np.zeros(len(length) + 1, bool)
         extended[self.extends] = True
         return [
