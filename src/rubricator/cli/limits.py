@@ -1,11 +1,17 @@
 """The options that limit the work on each file."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
+from typing import TypeVar
 
 from rubricator.batch.limits import Limits
+from rubricator.batch.serving import report_progress
+from rubricator.cli.terminal import progress_bar
 from rubricator.cli.values import positive
+
+Result = TypeVar("Result")
 
 
 def limit_options() -> argparse.ArgumentParser:
@@ -18,7 +24,16 @@ def limit_options() -> argparse.ArgumentParser:
     return limits
 
 
-def chosen_limits(options: argparse.Namespace) -> Limits | None:
-    """None where no limit was given."""
-    given = {field.name: limit for field in fields(Limits) if (limit := getattr(options, field.name))}
-    return Limits(**given) if given else None
+def chosen_limits(options: argparse.Namespace) -> Limits:
+    return Limits(**{field.name: limit for field in fields(Limits) if (limit := getattr(options, field.name))})
+
+
+def supervised(work: Callable[[int, Callable[..., None]], Result], name: str, options: argparse.Namespace) -> Result:
+    """Do `work(jobs, progress)` on the file `name` in a worker process, so that a crash or a hang gets its message."""
+    from rubricator.batch.pool import Pool, core_count
+
+    limits = chosen_limits(options)
+    with progress_bar("page") as progress, Pool(1) as pool:
+        pool.warm_up()
+        jobs = limits.processes(options.jobs or core_count())
+        return pool.call(work, jobs, report_progress, name=name, limits=limits, progress=progress)

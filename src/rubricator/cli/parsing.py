@@ -1,9 +1,10 @@
-"""The `parse` command. One file is converted in this process, which is quickest; more go to supervised workers."""
+"""The `parse` command. Every file is converted in a worker process, under limits."""
 
 import sys
 from argparse import Namespace
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,9 @@ from rubricator.batch.convert import Conversion, Outcome, Task, refuse_to_overwr
 from rubricator.batch.limits import Limits
 from rubricator.batch.places import Local, Piped, Place, is_folder, place, place_or_pipe
 from rubricator.batch.plan import SUFFIXES, Plan, output_names
-from rubricator.batch.pool import Pool, core_count
-from rubricator.batch.serving import report_progress
+from rubricator.batch.pool import core_count
 from rubricator.cli.exporting import export_settings
-from rubricator.cli.limits import chosen_limits
+from rubricator.cli.limits import chosen_limits, supervised
 from rubricator.cli.reading import parse_options
 from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.errors import InvalidFileError
@@ -40,12 +40,11 @@ def parse(options: Namespace) -> int:
         from rubricator.export.measures import load_measure
 
         load_measure(options.tokenizer)
-    limits = chosen_limits(options)
     if out and (several or options.cluster):
         places = [source for source in inputs if not isinstance(source, Piped)]
-        return _convert_many(conversion, places, out, originals, limits or Limits(), options)
+        return _convert_many(conversion, places, out, originals, chosen_limits(options), options)
     target = out and out / output_names({inputs[0].name: False}, FORMATS[options.to].extension)[inputs[0].name]
-    outcome = _convert_one(conversion, Task(inputs[0], target, originals), limits, options)
+    outcome = _convert_one(conversion, Task(inputs[0], target, originals), options)
     tell(outcome.message)
     return outcome.exit_code
 
@@ -75,18 +74,10 @@ def _make_paths_absolute(options: Namespace) -> None:
     vars(options).update({name: absolute(value, name in places) for name, value in vars(options).items()})
 
 
-def _convert_one(conversion: Conversion, task: Task, limits: Limits | None, options: Namespace) -> Outcome:
+def _convert_one(conversion: Conversion, task: Task, options: Namespace) -> Outcome:
     refuse_to_overwrite(task.source, task.target)
     data = task.source.read()
-    with progress_bar("page") as progress:
-        if limits:
-            with Pool(1) as pool:
-                arguments = task, data, limits.processes(options.jobs or core_count()), report_progress
-                content, outcome = pool.call(
-                    conversion.run, *arguments, name=str(task.source), limits=limits, progress=progress
-                )
-        else:
-            content, outcome = conversion.run(task, data, options.jobs, progress)
+    content, outcome = supervised(partial(conversion.run, task, data), str(task.source), options)
     if not task.target:
         emit(content)
         return outcome

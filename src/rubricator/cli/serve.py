@@ -5,7 +5,6 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rubricator.batch.limits import Limits
 from rubricator.cli.limits import chosen_limits
 from rubricator.cli.reading import parse_options
 from rubricator.cli.terminal import tell
@@ -52,7 +51,7 @@ def serve(options: Namespace) -> int:
         options.refuse("the token must be of ASCII letters, digits and punctuation, with no spaces")
     if not token and not is_loopback(options.host):
         options.refuse(f"--host {options.host} is open to other machines, so it needs a token; set ${_TOKEN}")
-    limits = chosen_limits(options) or Limits()
+    limits = chosen_limits(options)
     most = options.size_limit, options.page_limit, options.queue_limit
     settings = Settings(options.data, token, options.jobs or core_count(), *most, limits, parse_options(options))
 
