@@ -102,7 +102,7 @@ def _shrinking(pages: Sequence[int], processes: int) -> list[Sequence[int]]:
 
 @cache
 def _has_ocr() -> bool:
-    return find_spec("onnxruntime") is not None
+    return all(map(find_spec, ("cv2", "rapidocr")))
 
 
 def share_pages(

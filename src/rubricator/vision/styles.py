@@ -47,6 +47,6 @@ def judge_styles(cuts: list[Array]) -> list[Array]:
     row = np.hstack([np.pad(PAPER - cut, ((0, 0), (0, STEP * _APART))) for cut in cuts])
     row, weight = np.pad(row, ((0, 0), (0, -row.shape[1] % WIDTH))), np.array([stroke_weight(cuts)], np.float32)
     parts = (part[None, None].astype(np.float32) / PAPER for part in np.hsplit(row, row.shape[1] // WIDTH))
-    columns = np.hstack([_network().run(None, {"ink": ink, "weight": weight})[0][0] for ink in parts])
+    columns = np.hstack([_network().run({"ink": ink, "weight": weight})[0][0] for ink in parts])
     ends = np.cumsum([cut.shape[1] // STEP + _APART for cut in cuts])
     return [part[:, :-_APART] for part in np.split(columns, ends, axis=1)[:-1]]

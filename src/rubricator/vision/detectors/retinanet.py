@@ -1,4 +1,4 @@
-"""A trained RetinaNet, run by ONNX Runtime. `learn/blocks/retinanet.py` defines the network."""
+"""A trained RetinaNet, run from ONNX. `learn/blocks/retinanet.py` defines the network."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ class RetinaNetDetector:
 
     def detect(self, picture: Array) -> Detections:
         ink, scale = as_input(picture)
-        boxes, chances = self._session.run(None, {"ink": ink[None]})
+        boxes, chances = self._session.run({"ink": ink[None]})
         best = np.argsort(-chances.max(axis=1))[:_MOST_CANDIDATES]
         return choose(boxes[best] * scale, chances[best], self._kinds, picture)
 

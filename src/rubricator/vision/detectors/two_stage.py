@@ -44,7 +44,7 @@ class TwoStageDetector:
         for start in range(0, len(boxes), _CROPS_A_RUN):
             rows = slice(start, start + _CROPS_A_RUN)
             inputs = {"crops": cut(sheet, boxes[rows]), "places": places(sheet, boxes[rows], support[rows])}
-            chances[rows], shifts[rows] = self._session.run(None, inputs)
+            chances[rows], shifts[rows] = self._session.run(inputs)
         return choose((boxes + shifts * shift_unit(boxes)) * sheet.scale, chances, self._kinds, picture)
 
     def save(self, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""The one-stage detector, run by ONNX Runtime. `learn/blocks/yolo_network.py` defines the network."""
+"""The one-stage detector, run from ONNX. `learn/blocks/yolo_network.py` defines the network."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -51,7 +51,7 @@ class YoloDetector:
 
     def detect(self, picture: Array) -> Detections:
         ink = as_ink(shrink(picture, WIDTH, HEIGHT))
-        boxes, present, fit, kinds = (output[0] for output in self._session.run(None, {"ink": ink[None, None]}))
+        boxes, present, fit, kinds = (output[0] for output in self._session.run({"ink": ink[None, None]}))
         inked = ink > _INK
         found, chances, scores = _gather(boxes, present * _hold_ink(boxes, inked), fit, kinds)
         # Whether a block is text is settled first, or the many kinds of text would split their vote.
@@ -129,7 +129,7 @@ def _snapped(given: Array, inked: Array) -> Array:
         starts, ends = true_runs(profile).T
         if not axis and len(starts):  # The gaps between letters and words are no edges.
             apart = starts[1:] - ends[:-1] > _WORD_GAP
-            starts, ends = starts[np.append(True, apart)], ends[np.append(apart, True)]
+            starts, ends = starts[np.hstack([True, apart])], ends[np.hstack([apart, True])]
         for side, edges in ((axis, starts - margin), (axis + 2, ends + margin)):
             if len(edges) and abs((nearest := edges[np.abs(edges - box[side]).argmin()]) - box[side]) < reach:
                 box[side] = nearest

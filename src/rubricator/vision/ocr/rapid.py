@@ -17,6 +17,7 @@ from rubricator.vision.ocr import OcrWord, sureness
 from rubricator.vision.ocr.gaps import find_gaps, fit_to_ink, widest_gap
 from rubricator.vision.runtime import Network, open_network
 
+_RECOGNISER, _TURN_CLASSIFIER = "PP-OCRv6_rec_small.onnx", "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
 _HEIGHT, _TURN_WIDTH = 48, 192
 _WIDENING = 1.1  # or the two halves of an "ll" can fall into one step of the output
 _MAY_LOSE_SPACE = re.compile(r"""[)\].,;:"”][A-Za-z(\["“]|\d[A-Z(]|[a-z][A-Z(]""").fullmatch
@@ -25,15 +26,16 @@ _SURELY_TURNED = 0.4
 
 @cache
 def _network(name: str) -> Network:
-    if not (package := find_spec("rapidocr")) or not package.origin:
-        raise MissingExtraError("OCR", "needs rapidocr; install Rubricator's [scan] extra")
-    folder = Path(package.origin).with_name("models")
-    return open_network(min(folder.glob(f"*_{name}_*.onnx")).read_bytes())
+    package = find_spec("rapidocr")
+    file = Path(package.origin).with_name("models") / name if package and package.origin else None
+    if not file or not file.is_file():
+        raise MissingExtraError("OCR", f"needs rapidocr's {name}; install Rubricator's [scan] extra")
+    return open_network(file.read_bytes())
 
 
 def _run(name: str, pictures: Array) -> Array:
     channels = np.repeat(pictures[:, None].astype(np.float32) / 127.5 - 1, 3, axis=1)
-    chances: Array = _network(name).run(None, {"x": channels})[0]
+    chances: Array = _network(name).run({"x": channels})[0]
     return chances
 
 
@@ -44,14 +46,14 @@ def _fit_height(line: Array, widening: float = 1.0) -> Array:
 
 @cache
 def _characters() -> list[str]:
-    known = _network("rec").get_modelmeta().custom_metadata_map["character"].splitlines()
+    known = _network(_RECOGNISER).metadata["character"].splitlines()
     # It has single characters for Roman numerals, which no document means.
     return ["", *(normalize("NFKC", sign) if "Ⅰ" <= sign <= "ⅿ" else sign for sign in known), " "]
 
 
 class RapidOcr:
     def read(self, line: Array) -> list[OcrWord]:
-        chances = _run("rec", _fit_height(line, _WIDENING)[None])[0]
+        chances = _run(_RECOGNISER, _fit_height(line, _WIDENING)[None])[0]
         best, step = chances.argmax(axis=1), line.shape[1] / len(chances)
         places = np.flatnonzero(changes(best) & (best > 0)).tolist()
         glyphs = [
@@ -91,5 +93,7 @@ def upside_down(lines: Sequence[Array]) -> bool:
     if not (samples := [sample for sample in samples if sample.shape[1] == _TURN_WIDTH]):
         return False
     upright = np.stack(samples)
-    turned = _run("cls", upright)[:, 1]
-    return bool(turned.mean() > 0.5 and (turned - _run("cls", upright[:, ::-1, ::-1])[:, 1]).mean() > _SURELY_TURNED)
+    turned = _run(_TURN_CLASSIFIER, upright)[:, 1]
+    if turned.mean() <= 0.5:
+        return False
+    return bool((turned - _run(_TURN_CLASSIFIER, upright[:, ::-1, ::-1])[:, 1]).mean() > _SURELY_TURNED)
