@@ -145,7 +145,7 @@ def _measure(lines: Array, words: Array, line_of_word: Array) -> None:
     gap[1:] = (box[1:, 0] - box[:-1, 2]) / words["size"][1:]
     gap[starts_line | words["tied"]] = 0
     lines["gaps"], lines["widest_gap"] = np.add.reduceat(gap > 1.4, firsts), np.maximum.reduceat(gap, firsts)
-    spaced = np.append(np.flatnonzero(words["spaced"]), len(words))
+    spaced = np.hstack([np.flatnonzero(words["spaced"]), len(words)])
     second = spaced[spaced.searchsorted(firsts, side="right")]
     lines["first_word_right"] = box[second - 1, 2]
 
@@ -165,7 +165,7 @@ def _write(codes: Array, words: Array, line_of_word: Array) -> tuple[list[str], 
     spans = np.zeros(len(firsts), SPAN)
     line = line_of_word[firsts]
     following = run_ends(firsts, len(words))
-    stops = np.append(starts - starts_line, len(written))[following]
+    stops = np.hstack([starts - starts_line, len(written)])[following]
     spans["line"], spans["style"] = line, words["style"][firsts]
     spans["start"], spans["end"] = starts[firsts] - line_starts[line], stops - line_starts[line]
     spans["raised"] = _are_raised(words, firsts, starts_line)

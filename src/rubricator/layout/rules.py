@@ -73,7 +73,7 @@ def _joined(pieces: Array, page: Array) -> tuple[Array, Array]:
     (height, start, end), page = pieces.take(order, axis=0).T, page[order]
     apart = level * (2.0 * float(np.abs(pieces).max(initial=0)) + 2 * _TOUCHING)
     reach = np.maximum.accumulate(end + apart)
-    firsts = np.flatnonzero(start + apart > np.append(-np.inf, reach[:-1]) + _TOUCHING)
+    firsts = np.flatnonzero(start + apart > np.hstack([-np.inf, reach[:-1]]) + _TOUCHING)
     middles = (np.minimum.reduceat(height, firsts) + np.maximum.reduceat(height, firsts)) / 2
     rules, page = np.column_stack([middles, start[firsts], np.maximum.reduceat(end, firsts)]), page[firsts]
     order = np.lexsort((middles, page))

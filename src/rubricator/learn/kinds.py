@@ -97,7 +97,7 @@ def fit_families(families: Mapping[str, Sequence[Document]]) -> Families:
 
 def fit_profiles(names: Sequence[str], profiles: Sequence[Sequence[Profile]], has_labeller: Sequence[bool]) -> Families:
     keys, documents = np.unique(np.concatenate([one.keys for own in profiles for one in own]), return_counts=True)
-    documents = np.append(documents, 1)
+    documents = np.hstack([documents, 1])
     # What only one document has is mostly its content, and says less of its family.
     rarity = np.log((1 + max(sum(map(len, profiles)), _LEAST_CORPUS)) / documents) * np.where(documents > 1, 1, 0.5)
     centres, usual = np.zeros((len(profiles), len(rarity))), []

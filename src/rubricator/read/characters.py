@@ -188,7 +188,7 @@ def _read_codes(source: TextPages) -> tuple[Array, Array]:
 
 
 def _line_starts(inked: Array, line_ends: Array) -> Array:
-    return np.append(0, inked.searchsorted(line_ends[line_ends < inked[-1]], "right"))
+    return np.hstack([0, inked.searchsorted(line_ends[line_ends < inked[-1]], "right")])
 
 
 def _follow_space(codes: Array, inked: Array) -> Array:

@@ -162,7 +162,7 @@ def _deal_out(contents: list[PageWords], words: Array, codes: Array, styles: lis
         numbers.append(used[index].setdefault(style, len(used[index])))
     words["style"] = np.repeat(numbers, np.diff(starts, append=len(words)))
     ends = np.bincount(page, words["end"] - words["start"], len(contents)).cumsum().astype(int)
-    offsets = np.append(0, ends[:-1])
+    offsets = np.hstack([0, ends[:-1]])
     words["start"] -= offsets[page]
     words["end"] -= offsets[page]
     words["page"] = 0

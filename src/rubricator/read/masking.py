@@ -27,7 +27,7 @@ def masked_words(characters: Characters, boxes: Array, run: Array, forms: Array)
     doubtful[clipped] |= along < _LEAST_WIDTH
     sliced, doubtful = sliced[run], doubtful[run]
     if forms.any():
-        distinct, firsts, form = np.unique(np.append(0, forms), return_index=True, return_inverse=True)
+        distinct, firsts, form = np.unique(np.hstack([0, forms]), return_index=True, return_inverse=True)
         holders, form = handles(distinct), form[1:][run]
         doubtful |= _in_layer(holders)[form]
         clipped, clips = _clip_boxes(holders)

@@ -28,7 +28,7 @@ def close_letter_spacing(characters: Characters, scripts: Array) -> None:
         return
     # Single letters in italics are mathematics.
     seeds = seeds[~np.array([style.italic for style in characters.styles])[characters.style[characters.run[seeds]]]]
-    edges = np.append(np.flatnonzero(characters.starts_line), len(scripts))
+    edges = np.hstack([np.flatnonzero(characters.starts_line), len(scripts)])
     for line in np.unique(edges.searchsorted(seeds, "right")).tolist():
         start, end = edges[line - 1 : line + 1].tolist()
         if end - start <= _LONGEST_LINE:
@@ -69,7 +69,7 @@ def close_ideograph_gaps(characters: Characters, scripts: Array) -> None:
     ideographs = (scripts[1:] == IDEOGRAPHIC).astype(int) + (scripts[:-1] == IDEOGRAPHIC)
     gaps = _gaps(characters, slice(None))
     close = (gaps > -1) & (gaps < np.take([-1, _BESIDE_IDEOGRAPH, _BETWEEN_IDEOGRAPHS], ideographs))
-    closed = np.append(False, close) & ~characters.starts_line
+    closed = np.hstack([False, close]) & ~characters.starts_line
     for start in np.flatnonzero(characters.starts_line).tolist():
         if number := _CLAUSE_NUMBER(characters.text(start, start + 12)):
             closed[start + number.end()] = False

@@ -26,7 +26,7 @@ def struck_characters(characters: Characters, words: Array, graphics: Array, str
     in_part &= ~words["askew"][crossed]
     box, marked = pairs_within(strikes[:, 1], strikes[:, 3], (top + bottom) / 2, (page, words["page"]))
 
-    word, areas = np.append(crossed[in_part], marked), np.concatenate([rules["box"][rule[in_part]], strikes[box]])
+    word, areas = np.hstack([crossed[in_part], marked]), np.concatenate([rules["box"][rule[in_part]], strikes[box]])
     area, places = expand_ranges(words["start"][word], words["end"][word])
     middles = characters.loose_boxes(places)[:, ::2].mean(axis=1)
     inside = (areas[area, 0] < middles) & (middles < areas[area, 2])

@@ -109,7 +109,7 @@ def _set_page(lines: list[str], number: int) -> PageWords:
     starts, ends = true_runs(codes > ord(" ")).T
     line_ends = np.flatnonzero(codes == ord("\n"))
     row = line_ends.searchsorted(starts)
-    line_start = np.append(0, line_ends + 1)[row]
+    line_start = np.hstack([0, line_ends + 1])[row]
 
     words = np.zeros(len(starts), WORD)
     words["start"], words["end"], words["size"], words["spaced"] = starts, ends, _STYLE.size, True

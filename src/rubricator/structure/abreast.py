@@ -75,7 +75,7 @@ def _stretches(sheet: Sheet, lines: list[int]) -> Iterator[tuple[list[int], Arra
 
 def _blanks(words: Array, size: float) -> Array:
     """The two margins are among them. A line whose words do not run from left to right has no other."""
-    blanks = np.column_stack([np.append(-np.inf, words["right"]), np.append(words["left"], np.inf)])
+    blanks = np.column_stack([np.hstack([-np.inf, words["right"]]), np.hstack([words["left"], np.inf])])
     wide: Array = blanks[blanks[:, 1] - blanks[:, 0] > _GUTTER_EMS * size]
     return wide if (np.diff(words["left"]) > 0).all() else np.array([[-np.inf, np.inf]])
 

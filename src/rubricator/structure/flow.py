@@ -54,7 +54,7 @@ class Flow:
         runs_on[-1] = False
 
         self.markers = [read_marker(sheet.texts[line]) for line in chosen.tolist()]
-        self.leads = Leads(sheet, chosen, self.markers, runs_on | np.append(self.new_page[1:], False))
+        self.leads = Leads(sheet, chosen, self.markers, runs_on | np.hstack([self.new_page[1:], False]))
         self.text_left = sheet.place_at(chosen, np.minimum(self.leads.start, sheet.text.length[chosen] - 1))["left"]
         self._measure_columns()
         self._find_listings()
@@ -236,8 +236,8 @@ class Flow:
         leads, text, length = self.leads, self.sheet.text, self.sheet.text.length[self.chosen]
         found = leads.end > 0
         end = text.starts[leads.end_line] + leads.end_offset
-        last = np.where(found, text.kinds[end - 1], -1)
-        after = np.where(found, text.kinds.take(end + 1, mode="clip"), -1)
+        last = np.where(found, text.kinds[end - 1].astype(int), -1)
+        after = np.where(found, text.kinds.take(end + 1, mode="clip").astype(int), -1)
         first = text.kinds[text.starts[self.chosen] + leads.start]
         word_count = leads.end_word - leads.first_word
         inside = found & (leads.end < length)

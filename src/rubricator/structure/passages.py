@@ -107,7 +107,7 @@ def cut_passages(flow: Flow, verdicts: Verdicts) -> list[Passage]:
     ends = run_ends(firsts, len(starts))
     means = np.add.reduceat(roles, firsts) / (ends - firsts)[:, None]
     doubt = np.minimum(verdicts.starts, 1 - verdicts.starts)
-    edge_doubt = np.maximum(np.maximum.reduceat(doubt, firsts), np.append(doubt, 0)[ends])
+    edge_doubt = np.maximum(np.maximum.reduceat(doubt, firsts), np.hstack([doubt, 0])[ends])
     confidence = means.max(axis=1) * (1 - edge_doubt)
     itemised = verdicts.roles[:, LIST_ITEM] > np.where(marked, 0.25, 4) * verdicts.roles[:, PARAGRAPH]
     # The two outputs share the evidence for a heading that may or may not end with its line.

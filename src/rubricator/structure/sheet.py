@@ -94,7 +94,7 @@ class Sheet:
     @cached_property
     def first_place(self) -> Array:
         """Where each line's words start among the `places`, and then where the last line's end."""
-        return np.append(self._place_keys.searchsorted(self.text.starts[: len(self)]), len(self.places))
+        return np.hstack([self._place_keys.searchsorted(self.text.starts[: len(self)]), len(self.places)])
 
     def words_of(self, line: int) -> Array:
         return self.places[self.first_place[line] : self.first_place[line + 1]]

@@ -90,7 +90,7 @@ class TextStatistics:
 
         self.word_length = word_ends - self.word_starts
         self.first_word = self.word_starts.searchsorted(self.starts)
-        self.end_word = np.append(self.first_word[1:], len(self.word_starts))
+        self.end_word = np.hstack([self.first_word[1:], len(self.word_starts)])
         self.word_count = self.end_word - self.first_word
 
         self._hash_sums = _running_total(self.word_hashes)

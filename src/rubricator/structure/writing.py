@@ -90,7 +90,7 @@ class _Parts:
 
         self._texts = self._join()
         widths = self._stop - self._start + (self._joint != _NOTHING)
-        before = np.append(0, widths.cumsum())
+        before = np.hstack([0, widths.cumsum()])
         self._offset = before[:-1] - before[firsts][self._draft]
         self._next_offset = self._offset + widths
 

@@ -40,7 +40,7 @@ def clean(original: Array, known: Pose | None = None) -> Cleaned:
     picture = whiten(original)
     marks = find_marks(binarise(picture))
     letters = _letters(marks, picture.shape)
-    text = np.append(False, letters).view(np.uint8).take(marks.labels[::2, ::2])
+    text = np.hstack([False, letters]).view(np.uint8).take(marks.labels[::2, ::2])
     _erase_dirt(picture, marks, text)
     if letters.sum() < _FEWEST_LETTERS:
         known = Pose()
@@ -77,7 +77,7 @@ def _erase_dirt(picture: Array, marks: Marks, text: Array) -> None:
         picture[top:bottom, left:right] = PAPER
     at_edge = (marks.boxes[:, :2] <= 1).any(axis=1) | (marks.boxes[:, 2:] >= (width - 1, height - 1)).any(axis=1)
     if (shadows := at_edge & (np.maximum(marks.widths, marks.heights) > side / 12)).any():
-        picture |= cv2.dilate(np.append(0, shadows * PAPER).astype(np.uint8).take(marks.labels), kernel(3, 3))
+        picture |= cv2.dilate(np.hstack([0, shadows * PAPER]).astype(np.uint8).take(marks.labels), kernel(3, 3))
 
 
 def _runs_downwards(text: Array, letter_size: float) -> bool:

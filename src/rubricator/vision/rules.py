@@ -42,7 +42,7 @@ def _without_pen_strokes(picture: Array, words: Marks, line_height: float) -> Ar
         marks = find_marks(binarise(picture[top:bottom, left:right]))
         if (strokes := _is_stroke(marks, line_height, _STROKE_COVER)).any():
             unmarked = picture.copy() if unmarked is None else unmarked
-            unmarked[top:bottom, left:right][np.append(False, strokes).take(marks.labels)] = PAPER
+            unmarked[top:bottom, left:right][np.hstack([False, strokes]).take(marks.labels)] = PAPER
     return unmarked
 
 

@@ -95,7 +95,7 @@ def read_pasted(picture: Array, box: Array, content: PageWords, engine: OcrEngin
     # Words that are there already, as an earlier OCR's layer, are not written twice.
     read.words = np.delete(read.words, centres_inside(read.words["box"], typed[~content.words["askew"]])[1])
     follows = (typed[:, 1] > box[1]) & (typed[:, 0] < box[2]) & (typed[:, 2] > box[0])
-    _insert(content, read, int(np.append(follows, True).argmax()))
+    _insert(content, read, int(np.hstack([follows, True]).argmax()))
     inside = centres_inside(content.graphics["box"], box[None])[1]
     kept = np.delete(content.graphics, inside[content.graphics["kind"][inside] == IMAGE])
     content.graphics = np.concatenate([kept, read.graphics])
@@ -140,5 +140,5 @@ def _insert(content: PageWords, moved: PageWords, position: int) -> None:
     words["style"] += len(content.styles)
     for edge in ("start", "end"):
         words[edge] += len(content.codes)
-    content.codes, content.words = np.append(content.codes, moved.codes), np.insert(content.words, position, words)
+    content.codes, content.words = np.hstack([content.codes, moved.codes]), np.insert(content.words, position, words)
     content.styles = content.styles + moved.styles

@@ -70,7 +70,7 @@ def find_strips(whitened: Array, words: Marks, usual: float) -> Strips:
     signs, sign_boxes = _signs(strips, words.boxes[alone], is_dot[alone], usual)
     return Strips(
         np.vstack([strips, sign_boxes]),
-        np.append(slopes, np.zeros(len(signs))),
+        np.hstack([slopes, np.zeros(len(signs))]),
         [""] * len(strips) + signs,
         words,
         owners,
@@ -138,7 +138,7 @@ def _absorb(strips: Array, slopes: Array, owners: Array) -> tuple[Array, Array, 
             strips[larger, :2] = np.minimum(strips[larger, :2], strips[smaller, :2])
             strips[larger, 2:] = np.maximum(strips[larger, 2:], strips[smaller, 2:])
     kept = target == np.arange(len(strips))
-    return strips[kept], slopes[kept], np.append((kept.cumsum() - 1)[target], -1)[owners]
+    return strips[kept], slopes[kept], np.hstack([(kept.cumsum() - 1)[target], -1])[owners]
 
 
 def _attach(strips: Array, marks: Array) -> Array:

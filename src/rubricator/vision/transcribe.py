@@ -47,7 +47,7 @@ def transcribe(cleaned: Cleaned, blocks: Detections, engine: OcrEngine, wanted: 
     (_, unruled, strips), sure = cleaned.printed, blocks.scores > _SURE_BLOCK
     holder = holders(strips.boxes, blocks.boxes[sure])
     widths, heights = (strips.boxes[:, 2:] - strips.boxes[:, :2]).T
-    suspect = np.append(np.isin(blocks.kinds, PICTURE_KINDS)[sure], False)[holder]
+    suspect = np.hstack([np.isin(blocks.kinds, PICTURE_KINDS)[sure], False])[holder]
     suspect |= heights > _HANDWRITING * (weighted_quantile(heights, widths, 0.5) if len(heights) else 0)
     padded, read, qualities = padded_boxes(strips, ocr.PADDING), {}, []
     lefts = padded[:, 0]
@@ -103,7 +103,7 @@ def _drawing_order(boxes: Array, holder: Array, blocks: Array) -> Array:
     for number in reading_order(bounds.reshape(-1, 4)):
         held = members[number][boxes[members[number], 1::2].sum(axis=1).argsort()]
         middles, heights = boxes[held, 1::2].mean(axis=1), np.ptp(boxes[held, 1::2], axis=1)
-        row = np.append(0, np.diff(middles) > 0.5 * heights[1:]).cumsum()
+        row = np.hstack([0, np.diff(middles) > 0.5 * heights[1:]]).cumsum()
         order += held[np.lexsort((boxes[held, 0], row))].tolist()
     return np.array(order, int)
 

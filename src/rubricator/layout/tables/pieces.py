@@ -135,7 +135,7 @@ def _gaps(places: Array, size: Array, uprights: Array) -> tuple[Array, Array]:
         parted |= _ruled_apart(places, uprights)
     spaces = np.sort(gap[~parted & spaced & (gap < 0.7) & (gap > 0.1)])
     space = spaces[len(spaces) // 2] if len(spaces) > 2 else _USUAL_SPACE_EMS
-    return np.append(True, parted), np.append(True, (gap > min(1.3 * space + 0.12, 0.9)) & spaced)
+    return np.hstack([True, parted]), np.hstack([True, (gap > min(1.3 * space + 0.12, 0.9)) & spaced])
 
 
 def _group(places: Array, firsts: Array, texts: Sequence[str], size: Array, bold: Array) -> list[Piece]:

@@ -56,7 +56,7 @@ def _lengthen(canvas: Canvas, heights: Array) -> Canvas:
     content = canvas.kinds != "page_footer"
     foot = int(canvas.boxes[~content & (canvas.boxes[:, 1] > 0.8 * HEIGHT), 1].min(initial=0.95 * HEIGHT)) - 2
     start = int(canvas.boxes[:, 1].min(initial=foot).clip(0))
-    edges = np.append(0, np.where(np.arange(HEIGHT) < start, 1, heights).cumsum())
+    edges = np.hstack([0, np.where(np.arange(HEIGHT) < start, 1, heights).cumsum()])
     clear = np.flatnonzero(_clear_rows(canvas.boxes) & (edges[1:] < foot - 8))
     if not len(clear) or clear[-1] < HEIGHT / 4 or not _clear_rows(canvas.boxes[content])[foot]:
         return canvas
@@ -76,7 +76,7 @@ def _lengthen(canvas: Canvas, heights: Array) -> Canvas:
 def side_by_side(parts: Sequence[Canvas], random: np.random.Generator) -> Canvas:
     """Each page's text as a column."""
     margin, gutter = random.integers(15, 60), random.integers(6, 30)
-    shares = np.append(0, random.uniform(0.7, 1.3, len(parts)).cumsum())
+    shares = np.hstack([0, random.uniform(0.7, 1.3, len(parts)).cumsum()])
     edges = (margin + shares / shares[-1] * (WIDTH - 2 * margin + gutter)).astype(int)
     picture, boxes = np.full((HEIGHT, WIDTH), 255, np.uint8), []
     for part, left, right in zip(parts, edges, edges[1:] - gutter, strict=False):

@@ -106,7 +106,7 @@ def _transitions(sequences: Sequence[list[Block]]) -> Array:
     counts = np.full((len(ZONES) + 1, len(ZONES)), 0.02)
     for blocks in sequences:
         zones = zone_numbers(blocks)
-        np.add.at(counts, (np.append(len(ZONES), zones[:-1]), zones), 1)
+        np.add.at(counts, (np.hstack([len(ZONES), zones[:-1]]), zones), 1)
     # Some pages of a contract may be parsed alone.
     counts[-1] += _EXCERPT_SHARE * len(sequences) * np.isin(ZONES, ["body", "signatures", "attachments"]) / 3
     np.fill_diagonal(counts, 0)

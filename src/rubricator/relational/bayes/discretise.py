@@ -42,5 +42,5 @@ def _candidate_edges(counts: Array, totals: Array) -> Array:
     if len(inner) > 2 * _CANDIDATES:
         shares = np.linspace(0, 1, _CANDIDATES)
         places = np.concatenate([side[inner].searchsorted(shares * side[-1]) for side in totals.T])
-        inner = inner[np.unique(np.minimum(np.append(places, len(inner)), len(inner) - 1))]
+        inner = inner[np.unique(np.minimum(np.hstack([places, len(inner)]), len(inner) - 1))]
     return np.concatenate([[0], inner, [len(counts)]])

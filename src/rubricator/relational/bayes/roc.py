@@ -30,7 +30,7 @@ def roc_curve(scores: Array, positive: Array) -> Curve:
     order = np.argsort(-scores, kind="stable")
     ranked = np.concatenate([[scores.max() + _BEYOND], scores[order], [scores.min() - _BEYOND]])
     accepted = np.flatnonzero(changes(ranked)[1:])
-    found = np.append(0, positive[order].cumsum())[accepted]
+    found = np.hstack([0, positive[order].cumsum()])[accepted]
     false_alarms = accepted - found
     corners = changes(found) & changes(false_alarms[::-1])[::-1]
     parts = ranked[accepted], ranked[accepted + 1], found[-1] - found, false_alarms

@@ -18,14 +18,14 @@ def fit_weights(doubts: Sequence[float], ratios: Array, positive: Array, prior: 
 
     centre = ratios.mean(axis=0)
     signed = np.column_stack([ratios - centre, np.ones(len(ratios))]) * np.where(positive, 1.0, -1.0)[:, None]
-    ridge = np.append(_RIDGE * np.array(doubts), 1e-3)
+    ridge = np.hstack([_RIDGE * np.array(doubts), 1e-3])
 
     def loss(weights: Array) -> tuple[float, Array]:
         margins = signed @ weights
         losses = np.logaddexp(0, -margins)
         return losses.sum() + ridge @ weights**2 / 2, ridge * weights - np.exp(-margins - losses) @ signed
 
-    start = np.append(np.zeros(len(centre)), prior)
+    start = np.hstack([np.zeros(len(centre)), prior])
     bounds = [(0, 1)] * len(centre) + [(None, None)]
     fitted = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
     return fitted[:-1], float(fitted[-1] - centre @ fitted[:-1])

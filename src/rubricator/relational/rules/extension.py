@@ -72,6 +72,6 @@ class Pairs:
     def _index(self, side: int) -> tuple[Array, Array]:
         if side not in self._indexes:
             rows = self.rows()
-            starts = np.append(0, np.bincount(rows[:, side], minlength=self.size).cumsum())
+            starts = np.hstack([0, np.bincount(rows[:, side], minlength=self.size).cumsum()])
             self._indexes[side] = starts, rows[rows[:, side].argsort(kind="stable"), 1 - side]
         return self._indexes[side]

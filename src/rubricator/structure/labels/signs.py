@@ -110,8 +110,8 @@ class Vocabulary:
         blocks = np.arange(len(mark_counts))
         rows = np.repeat(blocks, phrase_counts)
         parts = [(rows, phrases, 2 * phrase_counts[rows] ** -0.25)]
-        ends = np.append(mark_counts.cumsum(), 0)  # The last is that of a missing neighbour.
-        starts = ends - np.append(mark_counts, 0)
+        ends = np.hstack([mark_counts.cumsum(), 0])  # The last is that of a missing neighbour.
+        starts = ends - np.hstack([mark_counts, 0])
         for side, other in enumerate([blocks, *(near[name] for name in _SIDES)]):
             rows, places = expand_ranges(starts[other], ends[other])
             columns = marks[places] + len(self.phrases) + side * len(self.marks)

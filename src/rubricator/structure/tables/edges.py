@@ -137,7 +137,7 @@ class Edges:
         """The left and right of each stretch of a line that has no wide gap in it."""
         words = self._flow.sheet.words_of(self._flow.chosen[line])
         gaps = words["left"][1:] - words["right"][:-1] > _WIDE_GAP_EMS * self._flow.size[line]
-        return np.column_stack([words["left"][np.append(True, gaps)], words["right"][np.append(gaps, True)]])
+        return np.column_stack([words["left"][np.hstack([True, gaps])], words["right"][np.hstack([gaps, True])]])
 
     def _wide_rule(self, table: Table, top: float, bottom: float) -> bool:
         rules = self._across[(self._across[:, 0] > top) & (self._across[:, 0] < bottom)]

@@ -25,7 +25,7 @@ class Found(NamedTuple):
 
 
 def find_tables(flow: Flow, signs: Signs) -> list[Found]:
-    bounds = np.append(np.flatnonzero(flow.new_page), len(flow.chosen))
+    bounds = np.hstack([np.flatnonzero(flow.new_page), len(flow.chosen)])
     found: list[Found] = []
     for page in np.flatnonzero(np.logical_or.reduceat(signs.seeds | (flow.lines["grid"] > 0), bounds[:-1])).tolist():
         for lines, table in _on_page(flow, signs, np.arange(bounds[page], bounds[page + 1])):
@@ -84,7 +84,7 @@ def _runs(flow: Flow, seeds: Array) -> Iterator[Array]:
         tops, bottoms = ([edge(flow.lines["baseline"][part]) for part in (run, other)] for edge in (np.min, np.max))
         beside = min(bottoms) - max(tops) > 0.6 * (max(bottoms) - min(tops))
         if beside and min(flow.lines["abreast"][part].mean() for part in (run, other)) < 1.5:
-            run = np.append(run, other)
+            run = np.hstack([run, other])
         else:
             yield run
             run = other

@@ -78,5 +78,5 @@ class CuedText(TextStatistics):
 
     def cue_at(self, position: int) -> Array:
         """The meaning of each text's word at this position."""
-        cues = np.append(self.cue, len(CUES)).take(self.first_word + position, mode="clip")
+        cues = np.hstack([self.cue, len(CUES)]).take(self.first_word + position, mode="clip")
         return np.where(self.word_count > position, cues, len(CUES))

@@ -13,7 +13,7 @@ KEY_BITS = 18
 
 def phrase_keys(text: TextStatistics) -> Array:
     """Two for each word: its own, and that of its pair with the word before it in its text."""
-    before = np.append(np.uint64(1), text.word_hashes)
+    before = np.hstack([np.uint64(1), text.word_hashes])
     before[text.first_word] = 1
     pairs = before[:-1] * np.uint64(3) + text.word_hashes * np.uint64(5)
     keys: Array = np.column_stack([text.word_hashes, pairs]) >> np.uint64(64 - KEY_BITS)
@@ -36,7 +36,7 @@ class Lexicon:
     def judge(self, text: TextStatistics) -> Array:
         """A row a text and a column a zone."""
         rows, scores = self._table
-        found = scores.take(np.append(rows.take(phrase_keys(text)), 0), axis=0)
+        found = scores.take(np.hstack([rows.take(phrase_keys(text)).ravel(), 0]), axis=0)
         sums = np.add.reduceat(found, 2 * text.first_word) * (text.word_count > 0)[:, None]
         judged: Array = sums / np.sqrt(text.word_count + 4, dtype=np.float32)[:, None]
         return judged
