@@ -24,6 +24,7 @@ from pypdfium2 import raw
 from rubricator.arrays import Array, expand_ranges
 from rubricator.errors import InvalidFileError, PasswordError
 from rubricator.read.file import PdfFile
+from rubricator.read.passwords import spellings
 
 # pdfium keeps global state, so even separate documents must not be used from two threads at once.
 LOCK = threading.RLock()
@@ -114,10 +115,7 @@ def read_string(function: Any, *arguments: Handle, encoding: str = "utf-16-le") 
 def open_pdf(source: Path | bytes, name: str, password: str | None) -> Iterator[pypdfium2.PdfDocument]:
     """The open document. Hold `LOCK` for each use of it."""
     with LOCK:
-        try:
-            pdf = pypdfium2.PdfDocument(source, password)
-        except pypdfium2.PdfiumError as error:
-            raise _diagnose(error.err_code, source, name, password) from None
+        pdf = _unlocked(source, name, password)
     try:
         with ExitStack() as cleanup:
             _refuse_placeholder(pdf, name)
@@ -126,6 +124,16 @@ def open_pdf(source: Path | bytes, name: str, password: str | None) -> Iterator[
     finally:
         with LOCK:
             pdf.close()
+
+
+def _unlocked(source: Path | bytes, name: str, password: str | None) -> pypdfium2.PdfDocument:
+    """The last try is with no password, since one password serves a whole folder, whose files may need none."""
+    for spelling in [*spellings(password), None] if password else [None]:
+        try:
+            return pypdfium2.PdfDocument(source, spelling)
+        except pypdfium2.PdfiumError as error:
+            code = error.err_code
+    raise _diagnose(code, source, name, password)
 
 
 def _refuse_placeholder(pdf: pypdfium2.PdfDocument, name: str) -> None:
