@@ -5,8 +5,11 @@ import unicodedata
 
 import pikepdf
 import pytest
-from pdfs import Sheet
+from pdfs import Sheet, all_text
+from pikepdf import Dictionary, Name
+from test_annotations import annotated, showing
 
+import rubricator
 from rubricator.read.passwords import open_with_password
 
 REVISIONS = pytest.mark.parametrize("revision", [2, 3, 4, 6], ids=["RC4-40", "RC4-128", "AES-128", "AES-256"])
@@ -50,3 +53,27 @@ def test_a_password_that_was_chosen_decomposed_opens_composed(tmp_path):
 def test_a_password_that_the_file_does_not_need_is_ignored():
     with open_with_password(locked("", 4), "Grüße") as pdf:
         assert len(pdf.pages) == 1
+    assert rubricator.parse(locked("", 4), password="Grüße").headings
+
+
+@REVISIONS
+@PASSWORDS
+def test_the_copy_with_bookmarks_takes_and_keeps_the_password(chosen, typed, revision):
+    content = locked(chosen, revision)
+    written = rubricator.to_bytes(rubricator.parse(content, password=typed), "pdf", source=content, password=typed)
+    with open_with_password(written, chosen) as pdf:
+        assert (pdf.encryption.R, str(pdf.Root.Outlines.First.Title)) == (revision, "1. DELIVERY")
+    with pytest.raises(rubricator.PasswordError):
+        rubricator.parse(written)
+
+
+@REVISIONS
+def test_an_annotation_in_a_switched_off_layer_stays_hidden(revision):
+    def add_layer(pdf):
+        pdf.pages[0].Annots[0].OC = layer = pdf.make_indirect(Dictionary(Type=Name.OCG, Name="notes"))
+        pdf.Root.OCProperties = Dictionary(OCGs=[layer], D=Dictionary(OFF=[layer]))
+
+    content = annotated({"Subtype": Name.FreeText, "AP": showing("layered")}, change=add_layer)
+    text = all_text(rubricator.parse(locked("Grüße", revision, content), password="Grüße"))
+    assert text == all_text(rubricator.parse(content))
+    assert "layered" not in text

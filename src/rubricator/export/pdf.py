@@ -11,6 +11,7 @@ from rubricator.export.bookmarks import set_bookmarks
 from rubricator.export.image_pdf import image_to_pdf
 from rubricator.export.text_layer import add_text_layers
 from rubricator.export.wording import source_name
+from rubricator.read.passwords import open_with_password
 from rubricator.read.source import Input, identify
 
 
@@ -51,10 +52,7 @@ def _open(given: Input, password: str | None) -> pikepdf.Pdf:
         raise InvalidFileError(given.name, "plain text has no pages to put bookmarks in; choose another format")
     if given.kind == "image":
         return image_to_pdf(given.read(), given.name)
-    try:
-        return pikepdf.open(io.BytesIO(given.read()))
-    except pikepdf.PasswordError:  # one password serves a whole folder, and pikepdf warns where it is not needed
-        return pikepdf.open(io.BytesIO(given.read()), password=password or "")
+    return open_with_password(given.read(), password)
 
 
 def _is_signed(pdf: pikepdf.Pdf) -> bool:

@@ -1,13 +1,13 @@
 """The file behind an open PDF, for the few questions that pdfium cannot answer."""
 
-import io
 import mmap
 import re
-import warnings
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from rubricator.read.passwords import open_with_password
 
 if TYPE_CHECKING:
     import pikepdf
@@ -48,7 +48,6 @@ class PdfFile:
     def _opened(self) -> "pikepdf.Pdf | None":
         import pikepdf
 
-        source = io.BytesIO(self._source) if isinstance(self._source, bytes) else self._source
-        with suppress(pikepdf.PdfError, pikepdf.PasswordError), warnings.catch_warnings(action="ignore"):
-            return self._cleanup.enter_context(pikepdf.open(source, password=self._password or ""))
+        with suppress(pikepdf.PdfError, pikepdf.PasswordError):
+            return self._cleanup.enter_context(open_with_password(self._source, self._password))
         return None
