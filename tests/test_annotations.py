@@ -3,9 +3,11 @@
 import pytest
 from pdfs import HEIGHT, PROSE, Sheet, all_text, edited, tree
 from pikepdf import Dictionary, Name, OutlineItem
+from pypdfium2 import raw
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import rubricator
+from rubricator.batch.pages import pdf_pages
 from rubricator.read.hints import read_bookmarks
 from rubricator.read.pdfium import open_pdf
 
@@ -159,3 +161,43 @@ def test_a_bookmark_into_another_file_is_no_hint():
 
     with open_pdf(annotated(change=add), "test", None) as pdf:
         assert [bookmark.text for bookmark in read_bookmarks(pdf)] == ["Here"]
+
+
+@pytest.mark.parametrize(("drawing", "left_out"), [(b"0 0 200 20 re f", "buyer "), (b"1 0 0 RG 1 1 198 18 re S", "")])
+def test_a_mark_for_redaction_hides_text_only_if_it_is_drawn_solid(drawing, left_out):
+    pdf = annotated(over("buyer", Name.Redact, AP=drawing))
+    assert all_text(rubricator.parse(pdf)).endswith(SENTENCE.replace(left_out, ""))
+    assert marked(pdf) == []
+
+
+@pytest.mark.parametrize("letters_remain", [True, False])
+def test_the_address_of_a_partly_covered_link_is_left_out(letters_remain):
+    def draw(sheet):
+        sheet.text(72, 300, "secret" * letters_remain)
+        sheet.text(97, 300, "@example.org")
+        sheet.box(71, 290, 97, 303)
+        sheet.text(72, 330, "Write to us")
+        sheet.text(72, 360, "Our site")
+
+    def link(address, y):
+        action = Dictionary(S=Name.URI, URI=address)
+        return {"Subtype": Name.Link, "A": action, "Rect": [72, HEIGHT - y - 3, 165, HEIGHT - y + 10]}
+
+    secret = "mailto:secret@example.org"
+    pdf = annotated(link(secret, 300), link(secret, 330), link("https://example.org/", 360), draw=draw)
+    assert "secret" not in rubricator.to_json(rubricator.parse(pdf))
+    assert marked(pdf, "link") == ["Our site"]
+    assert secret in rubricator.to_json(rubricator.parse(pdf, include_hidden=True))
+
+
+def test_the_fields_of_a_file_are_set_up_once(monkeypatch):
+    def copy_page(pdf):
+        for number in range(5):
+            pdf.add_blank_page()
+            pdf.pages[-1].Annots = [pdf.make_indirect(Dictionary(**field(T=f"f{number}", V="filled", Rect=BESIDE)))]
+            pdf.Root.AcroForm.Fields.extend(pdf.pages[-1].Annots)
+
+    calls, set_up = [], raw.FPDFDOC_InitFormFillEnvironment
+    monkeypatch.setattr(raw, "FPDFDOC_InitFormFillEnvironment", lambda *given: calls.append(1) or set_up(*given))
+    pages = pdf_pages(annotated(field(V="filled"), change=copy_page), "test")
+    assert (["filled" in " ".join(page.texts) for page in pages], len(calls)) == ([True] * 6, 1)

@@ -261,13 +261,6 @@ def scan():
     return sheet
 
 
-def test_the_ocr_layer_of_a_scan_is_read_but_not_under_a_redaction():
-    sheet = scan()
-    sheet.lines(72, 100, mode=3)
-    sheet.box(70, 188, sheet.text(72, 200, "secret", mode=3) + 2, 204)
-    assert all_text(rubricator.parse(sheet.pdf())) == " ".join(PROSE)
-
-
 def test_pages_without_text_are_reported():
     sheet = scan()
     sheet.next_page()

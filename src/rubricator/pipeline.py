@@ -21,7 +21,7 @@ def parse_file(
     name: str | None = None,
 ) -> Document:
     """`name` stands for the file in messages and in the result."""
-    given = identify(source, name)
+    given = identify(source, name, options.password)
     reading = read_input(given, options, jobs, progress)
     document = structure(
         reading, Source(Path(given.name).name.encode(errors="replace").decode(), given.sha256), options

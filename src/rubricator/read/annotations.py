@@ -2,8 +2,10 @@
 
 import ctypes
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pypdfium2
@@ -11,7 +13,7 @@ from pypdfium2 import raw
 
 from rubricator.arrays import Array
 from rubricator.read.graphics import SPECK
-from rubricator.read.pdfium import Handle, address, bounded, file_of, read_string
+from rubricator.read.pdfium import LOCK, Handle, address, bounded, file_of, read_string
 
 _CONTENT = frozenset(
     {
@@ -24,7 +26,7 @@ _CONTENT = frozenset(
 )
 # A reader's marks can cover or cross out text, but are no part of the layout.
 _MARKS = frozenset(
-    getattr(raw, f"FPDF_ANNOT_{kind}") for kind in "HIGHLIGHT STRIKEOUT INK LINE POLYLINE POLYGON CIRCLE".split()
+    getattr(raw, f"FPDF_ANNOT_{kind}") for kind in "HIGHLIGHT STRIKEOUT INK LINE POLYLINE POLYGON CIRCLE REDACT".split()
 )
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _NOTE_SIZE = 10.0
@@ -46,7 +48,7 @@ def absorb_annotations(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> 
     for annotation in _annotations(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         drawn = drawn or ((kind in _CONTENT or kind in _MARKS) and not _is_speck(annotation))
-        if kind == raw.FPDF_ANNOT_LINK:
+        if kind == raw.FPDF_ANNOT_LINK and not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
             action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
             if raw.FPDFAction_GetType(action) == raw.PDFACTION_URI:
                 target = read_string(raw.FPDFAction_GetURIPath, pdf, action, encoding="utf-8")
@@ -116,19 +118,35 @@ def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle) -> None:
     for annotation in _annotations(page):
         is_note = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
         if is_note and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
-            drawing = _typeset(read_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"), _box(annotation))
+            drawing = typeset(
+                read_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"), _box(annotation).tolist()
+            )
             wide = ctypes.cast(ctypes.create_string_buffer(f"{drawing}\0".encode("utf-16-le")), raw.FPDF_WIDESTRING)
             raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, wide)
-    callbacks = raw.FPDF_FORMFILLINFO(version=2)  # none, so no script runs; it must outlive the filler
+    with ExitStack() as cleanup:
+        # Setting a filler up reads every field of the file, so an open file keeps its own.
+        file = file_of(pdf)
+        filler = file.form_filler(partial(_new_filler, pdf)) if file else _new_filler(pdf, cleanup)
+        raw.FORM_OnAfterLoadPage(page, filler)
+        raw.FORM_OnBeforeClosePage(page, filler)
+
+
+def _new_filler(pdf: pypdfium2.PdfDocument, cleanup: ExitStack) -> Handle:
+    callbacks = raw.FPDF_FORMFILLINFO(version=2)  # none, so no script runs
     filler = raw.FPDFDOC_InitFormFillEnvironment(pdf, callbacks)
-    raw.FORM_OnAfterLoadPage(page, filler)
-    raw.FORM_OnBeforeClosePage(page, filler)
-    raw.FPDFDOC_ExitFormFillEnvironment(filler)
+    cleanup.callback(_close_filler, filler, callbacks)
+    return filler
 
 
-def _typeset(text: str, box: Array) -> str:
+def _close_filler(filler: Handle, callbacks: object) -> None:
+    """The `callbacks` must live until now."""
+    with LOCK:
+        raw.FPDFDOC_ExitFormFillEnvironment(filler)
+
+
+def typeset(text: str, box: Sequence[float]) -> str:
     """Drawing operators for a note. Letters that the default font lacks are still stated as the actual text."""
-    left, bottom, right, top = box.tolist()
+    left, bottom, right, top = box
     size = min(_NOTE_SIZE, ((right - left) * (top - bottom) / (len(text) + 1)) ** 0.5)
     width = int((right - left) / max(0.55 * size, 0.1)) + 1
     lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, width)]

@@ -19,17 +19,19 @@ from rubricator.read.glyphs import spell_out
 from rubricator.read.graphics import read_graphics
 from rubricator.read.hints import tagged_levels
 from rubricator.read.limits import check_crowding
+from rubricator.read.links import apply_links, uncovered_targets
 from rubricator.read.loading import LoadedPage
 from rubricator.read.objects import Objects
 from rubricator.read.page import PageWords, Style
 from rubricator.read.pdfium import file_of, handles_of
+from rubricator.read.pen_strokes import crossed_out
 from rubricator.read.scripts import ALPHABETIC, BACKWARD, IDEOGRAPHIC, scripts_of
 from rubricator.read.soundness import find_problem
 from rubricator.read.spacing import close_ideograph_gaps, close_letter_spacing
 from rubricator.read.strikes import struck_characters
 from rubricator.read.text_pages import TextPages
 from rubricator.read.visibility import find_hidden
-from rubricator.read.words import apply_links, apply_rules, cut_words, restyle
+from rubricator.read.words import apply_rules, cut_words, restyle
 
 
 class Content(NamedTuple):
@@ -55,11 +57,14 @@ def read_content(
             check_crowding(words, graphics)
             drawable = [page.handle for page in pages]
             hidden, has_ocr_layer = find_hidden(file, drawable, objects, characters, depths, words, graphics)
+            crossed = crossed_out(drawable, objects, characters, depths, words, graphics)
+            hidden |= crossed.covered
+            links = _links(pages, characters, hidden, words, graphics, include_hidden)
             is_false = find_false_runs(characters, hidden)
             false_objects, has_false_font[characters.page[is_false]] = characters.objects[is_false], True
 
             strikes = _placed([page.annotations.strikes for page in pages], frames)
-            struck = struck_characters(characters, words, graphics, *strikes)
+            struck = struck_characters(characters, words, graphics, *strikes) | crossed.struck
             copies, bold = find_copies(characters, words, hidden)
             bold |= overstruck_runs(characters, objects, depths).take(characters.run)
             characters, words = _with_marks(characters, words, hidden, struck, bold, copies, include_hidden)
@@ -70,9 +75,8 @@ def read_content(
             level_small_capitals(words, characters.codes, characters.styles)
             words = lower_drop_capitals(words, characters.codes)
             graphics = apply_rules(words, characters.styles, graphics)
-            if targets := [target for page in pages for target, _ in page.annotations.links]:
-                areas = _placed([[box for _, box in page.annotations.links] for page in pages], frames)
-                apply_links(words, characters.styles, targets, *areas)
+            if links:
+                apply_links(words, characters.styles, *links)
             _deal_out(contents, words, characters.codes, characters.styles)
 
     graphics = _without_marks(graphics, pages, objects, frames)
@@ -117,6 +121,21 @@ def _placed(boxes: list[list[Array]], frames: Frames) -> tuple[Array, Array]:
     """The boxes that each page has, in the reading frame, and the page of each."""
     page = np.arange(len(boxes)).repeat(list(map(len, boxes)))
     return frames.place(np.array([box for own in boxes for box in own]).reshape(-1, 4), page), page
+
+
+def _links(
+    pages: Sequence[LoadedPage],
+    characters: Characters,
+    hidden: Array,
+    words: Array,
+    graphics: Array,
+    with_covered: bool,
+) -> tuple[Sequence[str | None], Array, Array] | None:
+    """The address, the box and the page of each."""
+    if not (targets := [target for page in pages for target, _ in page.annotations.links]):
+        return None
+    areas = _placed([[box for _, box in page.annotations.links] for page in pages], characters.frames)
+    return targets if with_covered else uncovered_targets(targets, *areas, characters, hidden, words, graphics), *areas
 
 
 def _with_marks(

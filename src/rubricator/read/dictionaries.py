@@ -32,6 +32,11 @@ def switched_off_annotations(pdf: pikepdf.Pdf, index: int) -> set[int]:
     return {place for place, one in enumerate(_items(annotations)) if not _is_on(_entry(one, "/OC"), settings)}
 
 
+def switched_off_layers(pdf: pikepdf.Pdf) -> list[pikepdf.Object]:
+    layers = _entry(pdf.Root, "/OCProperties")
+    return [layer for layer in _items(_entry(layers, "/OCGs")) if not _is_on(layer, _entry(layers, "/D"))]
+
+
 def _is_on(layer: object, settings: object) -> bool:
     """`layer` may be one, a combination of several, or None."""
     members = _items(_entry(layer, "/OCGs") if _entry(layer, "/Type") == "/OCMD" else layer)

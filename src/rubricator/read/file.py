@@ -2,6 +2,7 @@
 
 import mmap
 import re
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,18 @@ class PdfFile:
 
     def __init__(self, source: Path | bytes, password: str | None, cleanup: ExitStack) -> None:
         self._source, self._password, self._cleanup = source, password, cleanup
+        self._filler: object = None
+
+    def form_filler(self, create: Callable[[ExitStack], object]) -> object:
+        """pdfium's, which lasts until the file is closed."""
+        self._filler = self._filler or create(self._cleanup)
+        return self._filler
+
+    @cached_property
+    def hides_a_layer(self) -> bool:
+        from rubricator.read.dictionaries import switched_off_layers
+
+        return self._opened is None or bool(switched_off_layers(self._opened))
 
     @cached_property
     def may_layer_forms(self) -> bool:
@@ -30,6 +43,11 @@ class PdfFile:
             return bool(_LAYER_KEY.search(self._source))
         with self._source.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
             return bool(_LAYER_KEY.search(mapped))
+
+    @property
+    def portfolio(self) -> "pikepdf.Pdf | None":
+        """The file, if it only wraps the documents that are attached to it."""
+        return self._opened if self._opened is not None and "/Collection" in self._opened.Root else None
 
     def glyph_names(self, index: int) -> "GlyphNames":
         from rubricator.read.dictionaries import glyph_names

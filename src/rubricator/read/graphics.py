@@ -1,14 +1,13 @@
-"""The rules, boxes, curves and images of some pages, and a page's picture."""
+"""The rules, boxes, curves and images of some pages."""
 
 import numpy as np
 from pypdfium2 import raw
 
 from rubricator.arrays import Array
 from rubricator.read.frame import Frames
-from rubricator.read.objects import Objects, left_out
+from rubricator.read.objects import Objects
 from rubricator.read.page import CURVE, FILL, FRAME, GRAPHIC, HORIZONTAL, IMAGE, VERTICAL
-from rubricator.read.pdfium import Handle, each, each_into
-from rubricator.read.substitutes import settle_substitutes
+from rubricator.read.pdfium import each, each_into
 
 SPECK = 2.0  # points; anything that is no larger either way is passed over
 _RULE_THICKNESS, _BROAD_STROKE = 3.2, 5.0
@@ -58,21 +57,3 @@ def _stroke_shades(strokes: Array) -> Array:
     is_broad, shades = stated * np.abs(matrices[:, :4]).max(axis=1) > _BROAD_STROKE, np.full(len(strokes), -1.0)
     shades[is_broad] = shade_of(each_into("FPDFPageObj_GetStrokeColor", strokes[is_broad], dtype="u4", width=4))
     return shades
-
-
-def draw_without_text(page: Handle, objects: Objects, scale: float) -> Array:
-    with left_out(objects.addresses[objects.is_text]):
-        return draw_grey(page, scale)
-
-
-def draw_grey(page: Handle, scale: float, box: Array | None = None, turns: int = 0) -> Array:
-    """In 8-bit grey, at `scale` pixels a point: the page after some clockwise quarter turns, or a box on that."""
-    sides = [max(round(side(page) * scale), 1) for side in (raw.FPDF_GetPageWidthF, raw.FPDF_GetPageHeightF)]
-    width, height = sides[::-1] if turns % 2 else sides
-    left, top, right, bottom = (0, 0, width, height) if box is None else np.rint(box * scale).astype(int).tolist()
-    pixels = np.full((bottom - top, right - left), 255, np.uint8)
-    bitmap = raw.FPDFBitmap_CreateEx(right - left, bottom - top, raw.FPDFBitmap_Gray, pixels.ctypes.data, right - left)
-    raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, width, height, turns, raw.FPDF_ANNOT)
-    raw.FPDFBitmap_Destroy(bitmap)
-    settle_substitutes()
-    return pixels

@@ -8,7 +8,7 @@ from pypdfium2 import raw
 
 from rubricator.document import Page
 from rubricator.read.annotations import Annotations, absorb_annotations
-from rubricator.read.limits import MOST_ANNOTATIONS, MOST_CHARACTERS, MOST_OBJECTS
+from rubricator.read.limits import MOST_ANNOTATIONS, MOST_CHARACTERS, MOST_OBJECTS, within
 from rubricator.read.pdfium import Handle
 
 _LONGEST_SIDE = 1e6
@@ -20,7 +20,7 @@ class LoadedPage:
     If `shown` has a problem, the page cannot be read.
     """
 
-    def __init__(self, pdf: pypdfium2.PdfDocument, number: int, cleanup: ExitStack, with_text: bool = True) -> None:
+    def __init__(self, pdf: pypdfium2.PdfDocument, number: int, cleanup: ExitStack) -> None:
         self.handle: Handle = raw.FPDF_LoadPage(pdf, number - 1)
         self.text: Handle = None
         cleanup.callback(self.close)
@@ -38,15 +38,12 @@ class LoadedPage:
         self.annotations = absorb_annotations(pdf, self.handle, number - 1)
         raw.FPDF_GetPageBoundingBox(self.handle, box)
         self.bounds, self.rotation = (box.left, box.bottom, box.right, box.top), raw.FPDFPage_GetRotation(self.handle)
-        if with_text:
-            self.load_text()
-            if raw.FPDFText_CountChars(self.text) > MOST_CHARACTERS:
-                self.refuse()
 
     def load_text(self) -> None:
         if self.text:
             raw.FPDFText_ClosePage(self.text)
         self.text = raw.FPDFText_LoadPage(self.handle)
+        within(MOST_CHARACTERS, raw.FPDFText_CountChars(self.text))
 
     def refuse(self) -> None:
         self.shown = replace(self.shown, problem="too_large")

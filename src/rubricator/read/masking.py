@@ -4,6 +4,7 @@ import numpy as np
 
 from rubricator.arrays import Array, changes, expand_ranges
 from rubricator.read.characters import Characters
+from rubricator.read.objects import Objects
 from rubricator.read.pdfium import children, each, each_into, handles, rows_of
 
 # Table cells often shave the edges of their letters.
@@ -38,6 +39,19 @@ def masked_words(characters: Characters, boxes: Array, run: Array, forms: Array)
             sliced |= across < _LEAST_HEIGHT
             doubtful |= along < _LEAST_WIDTH
     return sliced, doubtful
+
+
+def surely_masked(characters: Characters, objects: Objects, places: Array, hides_a_layer: bool) -> Array:
+    """For letters that cannot be drawn to see: those outside their clip, and any that may be in a hidden layer."""
+    runs, page = characters.run[places], characters.page_of(places)
+    boxes = characters.loose_boxes(places)
+    middles, masked = (boxes[:, :2] + boxes[:, 2:]) / 2, np.zeros(len(places), bool)
+    forms = objects.form[objects.depths_of(characters.objects[runs])]
+    # The clip of an object within a form is in that form's own space.
+    clipped, clips = _clip_boxes(handles(np.where(forms > 0, forms, characters.objects[runs])))
+    clips = characters.frames.place(clips, page[clipped])
+    masked[clipped] = ((middles[clipped] < clips[:, :2]) | (middles[clipped] > clips[:, 2:])).any(axis=1)
+    return masked | (hides_a_layer & (_in_layer(characters.drawn[runs]) | (forms > 0)))
 
 
 def _shown_shares(boxes: Array, clips: Array) -> Array:

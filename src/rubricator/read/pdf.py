@@ -14,9 +14,10 @@ from pypdfium2 import raw
 
 from rubricator.arrays import Array, box_areas, keep_freed_memory
 from rubricator.read.content import read_content
-from rubricator.read.graphics import draw_grey
+from rubricator.read.drawing import draw_grey
 from rubricator.read.limits import OverLimitError, within
 from rubricator.read.loading import LoadedPage
+from rubricator.read.missing_glyphs import give_width
 from rubricator.read.objects import Objects, left_out, list_objects
 from rubricator.read.page import PageWords, bounded_scale, reading_scale
 from rubricator.read.pdfium import LOCK, handles_of
@@ -56,6 +57,7 @@ def _read_together(
         objects = _objects_of(pages)
         if len(pages) > 1:
             within(_PIXELS_TOGETHER, int(objects.pixel_counts.sum()))
+        _load_text(pages, objects)
         return dict(zip(pages, read_content(pdf, pages, objects, include_hidden).pages, strict=True))
     except OverLimitError:
         if len(pages) == 1:
@@ -67,6 +69,12 @@ def _read_together(
             page.close()
 
 
+def _load_text(pages: list[LoadedPage], objects: Objects) -> None:
+    give_width(objects)
+    for page in pages:
+        page.load_text()
+
+
 def _objects_of(pages: list[LoadedPage]) -> Objects:
     return list_objects(handles_of(page.handle for page in pages))
 
@@ -75,11 +83,11 @@ def read_with_picture(pdf: pypdfium2.PdfDocument, typed: PageWords, include_hidd
     """A page that needs OCR in grey, about as finely as it was scanned, and its sound text, which the picture lacks."""
     with LOCK, ExitStack() as cleanup:
         settle_substitutes_once()
-        is_garbled = typed.page.problem == "garbled_text"
-        page = LoadedPage(pdf, typed.page.number, cleanup, with_text=is_garbled)
+        page = LoadedPage(pdf, typed.page.number, cleanup)
         objects = _objects_of([page])
         sound = objects.addresses[objects.is_text]
-        if is_garbled:
+        if typed.page.problem == "garbled_text":
+            _load_text([page], objects)
             # Where a few words are in a false font, the others keep their exact text.
             _, has_ocr_layer, false_objects = read_content(pdf, [page], objects, include_hidden)
             with left_out(false_objects):
@@ -98,7 +106,7 @@ def draw_areas(
 ) -> list[Array]:
     """Boxes of the reading frame as a viewer shows them, but without typed text. By default, as finely as OCR needs."""
     with LOCK, ExitStack() as cleanup:
-        page = LoadedPage(pdf, content.page.number, cleanup, with_text=False)
+        page = LoadedPage(pdf, content.page.number, cleanup)
         objects = _objects_of([page])
         if objects.is_vast:
             return []

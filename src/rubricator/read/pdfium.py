@@ -153,6 +153,11 @@ def page_count(pdf: pypdfium2.PdfDocument) -> int:
         return len(pdf)
 
 
+def attachment_count(pdf: pypdfium2.PdfDocument) -> int:
+    with LOCK:
+        return int(raw.FPDFDoc_GetAttachmentCount(pdf))
+
+
 def _diagnose(code: int | None, source: Path | bytes, name: str, password: str | None) -> Exception:
     source = source.read_bytes() if isinstance(source, Path) else source
     # A file that opens but has no pages sets no error, so the code may be that of an earlier file.

@@ -4,8 +4,8 @@ import re
 
 from rubricator.arrays import box_areas
 from rubricator.document import PageProblem
+from rubricator.read.drawing import draw_without_text
 from rubricator.read.encodings import is_garbled
-from rubricator.read.graphics import draw_without_text
 from rubricator.read.objects import Objects
 from rubricator.read.page import CURVE, IMAGE, PageWords, text_of
 from rubricator.read.pdfium import Handle

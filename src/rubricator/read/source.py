@@ -11,30 +11,42 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rubricator.errors import InvalidFileError
 from rubricator.files import opened, read_file
-from rubricator.read.pdfium import open_pdf, page_count
+from rubricator.read.passwords import open_with_password
+from rubricator.read.pdfium import attachment_count, file_of, open_pdf, page_count
 from rubricator.read.text import is_text_file
 from rubricator.read.word import is_word_file, word_to_pdf
 
 if TYPE_CHECKING:
+    import pikepdf
     from PIL.Image import Image
 
 _IMAGE_OPENINGS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _OPENING, _MOST_JUNK = 1024, 1_000_000
+_DEEPEST_PORTFOLIO = 5  # within one another
 
 
 class Input(NamedTuple):
-    """A PDF or image stays on disk if it came from there. A Word file has become a PDF, but keeps its own hash."""
+    """A PDF or image stays on disk if it came from there. A Word file or a portfolio has become a PDF, but keeps
+    its own hash.
+
+    The `unread` pages stand for the files in a portfolio that cannot be read.
+    """
 
     name: str
     kind: Literal["pdf", "image", "text"]
     content: Path | bytes
     sha256: str
+    unread: frozenset[int] = frozenset()
 
     def read(self) -> bytes:
         return read_file(self.content) if isinstance(self.content, Path) else self.content
 
 
-def identify(source: str | os.PathLike[str] | bytes, name: str | None = None) -> Input:
+def identify(source: str | os.PathLike[str] | bytes, name: str | None = None, password: str | None = None) -> Input:
+    return _unpacked(_by_content(source, name), password, _DEEPEST_PORTFOLIO)
+
+
+def _by_content(source: str | os.PathLike[str] | bytes, name: str | None) -> Input:
     content: Path | bytes
     if isinstance(source, bytes | bytearray | memoryview):
         name, content = name or "<bytes>", bytes(source)
@@ -65,6 +77,32 @@ def identify(source: str | os.PathLike[str] | bytes, name: str | None = None) ->
     return given._replace(content=data[start:]) if start > 0 and data.rstrip().endswith(b"%%EOF") else given
 
 
+def _unpacked(given: Input, password: str | None, depth: int) -> Input:
+    """A portfolio with its documents as pages. Any other file stays as it is."""
+    if given.kind != "pdf":
+        return given
+    with open_pdf(given.content, given.name, password) as pdf:
+        file = file_of(pdf) if attachment_count(pdf) else None
+        if not file or (portfolio := file.portfolio) is None:
+            return given
+        if not depth:
+            raise InvalidFileError(given.name, f"portfolios are nested more than {_DEEPEST_PORTFOLIO} deep")
+        from rubricator.read.portfolio import join
+
+        content, unread = join(portfolio, partial(_open_member, password, depth - 1))
+    return given._replace(content=content, unread=unread)
+
+
+def _open_member(password: str | None, depth: int, content: bytes, name: str) -> tuple["pikepdf.Pdf", frozenset[int]]:
+    from rubricator.read.image_pdf import image_to_pdf
+
+    member = _unpacked(_by_content(content, name), password, depth)
+    if member.kind == "text":
+        raise InvalidFileError(name, "plain text has no pages; save it from the portfolio, and parse it alone")
+    pdf = image_to_pdf(content, name) if member.kind == "image" else open_with_password(member.read(), password)
+    return pdf, member.unread
+
+
 @dataclass(frozen=True)
 class Drawable:
     """`draw(number, scale, mode)` gives a page as a viewer shows it, at `scale` pixels a point or, if vast, fewer."""
@@ -77,7 +115,7 @@ class Drawable:
 def open_source(source: Path | bytes | Input, name: str, password: str | None = None) -> Iterator[Drawable]:
     from rubricator.read import image
 
-    given = source if isinstance(source, Input) else identify(source, name)
+    given = source if isinstance(source, Input) else identify(source, name, password)
     if given.kind == "text":
         raise InvalidFileError(name, "plain text has no pages to draw on; use outline")
     if given.kind == "image":

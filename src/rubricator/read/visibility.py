@@ -14,7 +14,6 @@ from pypdfium2 import raw
 from rubricator.arrays import (
     Array,
     box_areas,
-    centres_inside,
     changes,
     expand_ranges,
     group_ids,
@@ -23,10 +22,13 @@ from rubricator.arrays import (
     slices_of,
 )
 from rubricator.read.characters import Characters
+from rubricator.read.drawing import draw_without_text
 from rubricator.read.file import PdfFile
-from rubricator.read.graphics import draw_without_text
-from rubricator.read.masking import masked_words
+from rubricator.read.limits import OverLimitError
+from rubricator.read.masking import masked_words, surely_masked
+from rubricator.read.missing_glyphs import have_no_glyph, would_be_unseen
 from rubricator.read.objects import Objects, left_out
+from rubricator.read.ocr_layer import SCAN_SHARE, find_layer, scan_objects, unseen_letters
 from rubricator.read.page import CURVE, FILL, IMAGE
 from rubricator.read.pdfium import Handle
 from rubricator.read.substitutes import settle_substitutes
@@ -35,7 +37,7 @@ _SMALLEST_SIZE, _SMALLEST_PAGE = 1.0, 250.0
 _LOW_CONTRAST = 0.1
 _VISIBLE_CHANGE, _LEAST_EXTENT, _MIDDLE = 12, 0.55, 0.25
 _SCALE, _MOST_PIXELS, _PREVIEW_SIDE = 2.0, 4e6, 200
-_SCAN_SHARE, _TALLEST_BAR = 0.3, 60.0
+_TALLEST_BAR = 60.0
 
 
 def find_hidden(
@@ -60,9 +62,9 @@ def find_hidden(
 
     ocr_layer, on_pages = np.zeros(len(words), bool), slices_of(page, len(pages))
     pictured = np.bincount(areas["page"], box_areas(areas["box"]) * (areas["kind"] == IMAGE), len(pages))
-    for index in np.flatnonzero(pictured >= _SCAN_SHARE * frames.width * frames.height).tolist():
+    for index in np.flatnonzero(pictured >= SCAN_SHARE * frames.width * frames.height).tolist():
         own = on_pages[index]
-        ocr_layer[own] = _ocr_layer(boxes[own], depth[own], unpainted[own], areas[areas["page"] == index])
+        ocr_layer[own] = find_layer(boxes[own], depth[own], unpainted[own], areas[areas["page"] == index])
 
     sliced, doubtful = masked_words(characters, boxes, run, objects.form[depths])
     suspect, on_picture = _suspects(boxes, page, depth, shade, areas)
@@ -73,7 +75,7 @@ def find_hidden(
         if not (drawn := objects.on_page(index)).is_vast:
             chosen, side = on_picture[own], max(frames.width[index], frames.height[index])
             suspect[chosen] = _blend_in(pages[index], drawn, boxes[chosen], shade[chosen], side)
-    unseen = partial(_unseen, pages, objects, characters)
+    unseen = partial(_unseen, file, pages, objects, characters)
     in_form = np.flatnonzero(unsettled & (objects.holder[depths] > 0)[run])
     if len(in_form) and (not file or file.may_layer_forms):
         # pdfium does not tell of a form that is itself in a layer, so one letter of each form is tried.
@@ -85,12 +87,21 @@ def find_hidden(
         return expand_ranges(firsts[chosen], ends[chosen])[1]
 
     hidden = characters.unpainted.take(characters.run)
-    if (ocr_layer | hidden_word | suspect).any():
-        hidden[letters(ocr_layer)], hidden[letters(hidden_word)] = False, True
+    has_ocr_layer, layer = np.zeros(len(pages), bool), words[ocr_layer]
+    for index, own in runs_of(layer["page"]):
+        if (drawn := objects.on_page(index)).is_vast:
+            raise OverLimitError
+        scan = scan_objects(drawn, frames.width[index] * frames.height[index])
+        has_ocr_layer[index] = unseen_letters(pages[index], drawn, characters, layer[own], scan, hidden)
+    if len(painted := letters(ocr_layer & ~unpainted)):
+        # Painted text under a picture is still seen where the picture is transparent.
+        hidden[painted[hidden[painted]]] = unseen(painted[hidden[painted]])
+    if (hidden_word | suspect).any():
+        hidden[letters(hidden_word)] = True
         hidden[letters(suspect)] |= unseen(letters(suspect))
-    if sliced.any():
+    if (sliced := sliced & ~ocr_layer).any():
         hidden[letters(sliced)] = _hidden_slices(words, sliced, hidden)[sliced].repeat((ends - firsts)[sliced])
-    return hidden, np.bincount(page[ocr_layer], minlength=len(pages)) > 0
+    return hidden, has_ocr_layer
 
 
 def _hidden_slices(words: Array, sliced: Array, hidden: Array) -> Array:
@@ -100,23 +111,6 @@ def _hidden_slices(words: Array, sliced: Array, hidden: Array) -> Array:
     order = np.lexsort((sliced, gone, spot))
     gone[order[~changes(spot[order])]] = True
     return gone
-
-
-def _ocr_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array) -> Array:
-    """The words of a page that transcribe a scan: unseen on or under its picture, where they are most of the text."""
-    layer = np.zeros(len(boxes), bool)
-    images = areas[areas["kind"] == IMAGE]
-    image, word = centres_inside(boxes, images["box"])
-    layer[word[unpainted[word] | (images["depth"][image] > depth[word])]] = True
-    if not layer.any() or layer.mean() < 0.5:
-        return np.zeros(len(boxes), bool)
-    # A box drawn over the scan redacts its transcript too.
-    scan_depth = images["depth"][image].max()
-    covers = areas[
-        (areas["kind"] == FILL) & (areas["depth"] > scan_depth) & ((areas["shade"] < 0.2) | (areas["shade"] > 0.98))
-    ]
-    layer[centres_inside(boxes, covers["box"])[1]] = False
-    return layer
 
 
 def _suspects(boxes: Array, page: Array, depth: Array, shade: Array, areas: Array) -> tuple[Array, Array]:
@@ -145,11 +139,18 @@ def _blend_in(page: Handle, objects: Objects, boxes: Array, shade: Array, longer
     return alike
 
 
-def _unseen(pages: Sequence[Handle], objects: Objects, characters: Characters, places: Array) -> Array:
+def _unseen(
+    file: PdfFile | None, pages: Sequence[Handle], objects: Objects, characters: Characters, places: Array
+) -> Array:
     found, page = np.zeros(len(places), bool), characters.page_of(places)
+    inkless = have_no_glyph(characters, places)
     for index in set(page.tolist()):
-        own = page == index
-        found[own] = _change_no_pixel(pages[index], index, objects.on_page(index), characters, places[own])
+        drawn = pages[index], index, objects.on_page(index), characters
+        if (own := (page == index) & ~inkless).any():
+            found[own] = _change_no_pixel(*drawn, places[own])
+        if (own := (page == index) & inkless).any():
+            masked = surely_masked(characters, objects, places[own], not file or file.hides_a_layer)
+            found[own] = masked | would_be_unseen(*drawn, places[own])
     return found
 
 

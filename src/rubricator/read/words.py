@@ -1,10 +1,8 @@
-"""Characters to words with boxes, and the styles that drawn rules and links give them."""
-
-from collections.abc import Sequence
+"""Characters to words with boxes, and the styles that drawn rules give them."""
 
 import numpy as np
 
-from rubricator.arrays import Array, centres_inside, changes, pairs_within, run_ends, runs_of
+from rubricator.arrays import Array, changes, pairs_within, run_ends
 from rubricator.read.characters import Characters
 from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD, WORD_GAP, Style
 
@@ -55,12 +53,6 @@ def restyle(words: Array, styles: list[Style], chosen: Array, **change: bool | s
         variant[number] = len(styles)
         styles.append(styles[number]._replace(**change))
     words["style"][chosen] = variant[old]
-
-
-def apply_links(words: Array, styles: list[Style], targets: Sequence[str], boxes: Array, page: Array) -> None:
-    link, word = centres_inside(words["box"], boxes, (words["page"], page))
-    for number, own in runs_of(link):
-        restyle(words, styles, word[own], link=targets[number])
 
 
 def apply_rules(words: Array, styles: list[Style], graphics: Array) -> Array:

@@ -1,0 +1,52 @@
+"""A loaded page in grey, whole or with only some of its objects."""
+
+import numpy as np
+from pypdfium2 import raw
+
+from rubricator.arrays import Array
+from rubricator.read.objects import Objects, left_out
+from rubricator.read.pdfium import Handle
+from rubricator.read.substitutes import settle_substitutes
+
+
+def draw_grey(
+    page: Handle, scale: float, box: Array | None = None, turns: int = 0, paper: int = 255, flags: int = raw.FPDF_ANNOT
+) -> Array:
+    """In 8-bit grey, at `scale` pixels a point: the page after some clockwise quarter turns, or a box on that."""
+    sides = [max(round(side(page) * scale), 1) for side in (raw.FPDF_GetPageWidthF, raw.FPDF_GetPageHeightF)]
+    width, height = sides[::-1] if turns % 2 else sides
+    left, top, right, bottom = (0, 0, width, height) if box is None else np.rint(box * scale).astype(int).tolist()
+    pixels = np.full((bottom - top, right - left), paper, np.uint8)
+    bitmap = raw.FPDFBitmap_CreateEx(right - left, bottom - top, raw.FPDFBitmap_Gray, pixels.ctypes.data, right - left)
+    raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, width, height, turns, flags)
+    raw.FPDFBitmap_Destroy(bitmap)
+    settle_substitutes()
+    return pixels
+
+
+def draw_without_text(page: Handle, objects: Objects, scale: float) -> Array:
+    with left_out(objects.addresses[objects.is_text]):
+        return draw_grey(page, scale)
+
+
+def draw_only(page: Handle, objects: Objects, chosen: Array, scale: float, paper: int = 255) -> Array:
+    """`chosen` has a flag for each of the page's objects."""
+    with left_out(objects.addresses[~chosen]):
+        return draw_grey(page, scale, paper=paper, flags=0)
+
+
+def opacity(page: Handle, objects: Objects, chosen: Array, scale: float) -> Array:
+    """For each pixel, from 0 to 255, how far the chosen objects hide what lies under them.
+
+    They are drawn on white and on black. Where the two are alike, nothing shows through, whatever the shape or blend.
+    """
+    on_white, on_black = (draw_only(page, objects, chosen, scale, paper) for paper in (255, 0))
+    hiding: Array = 255 - (np.maximum(on_white, on_black) - np.minimum(on_white, on_black))
+    return hiding
+
+
+def cut_out(picture: Array, scale: float, left: float, top: float, right: float, bottom: float) -> Array:
+    """The pixels of a box that is given in points. There is at least one, even off the page."""
+    height, width = picture.shape
+    row, column = min(max(round(top * scale), 0), height - 1), min(max(round(left * scale), 0), width - 1)
+    return picture[row : max(round(bottom * scale), row + 1), column : max(round(right * scale), column + 1)]

@@ -1,0 +1,44 @@
+"""The links on words, less those whose address could give away what is covered."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rubricator.arrays import Array, centres_inside, runs_of
+from rubricator.read.characters import Characters
+from rubricator.read.page import CURVE, FILL, Style
+from rubricator.read.words import restyle
+
+_DARK, _LOWEST_BAR = 0.5, 5.0
+
+
+def apply_links(words: Array, styles: list[Style], targets: Sequence[str | None], boxes: Array, page: Array) -> None:
+    link, word = centres_inside(words["box"], boxes, (words["page"], page))
+    for number, own in runs_of(link):
+        if target := targets[number]:
+            restyle(words, styles, word[own], link=target)
+
+
+def uncovered_targets(
+    targets: Sequence[str],
+    boxes: Array,
+    page: Array,
+    characters: Characters,
+    hidden: Array,
+    words: Array,
+    graphics: Array,
+) -> list[str | None]:
+    """None for each link that is partly covered, and for the others on its page that have the same address."""
+    places = np.flatnonzero(hidden)
+    covered = centres_inside(characters.loose_boxes(places), boxes, (characters.page_of(places), page))[0]
+
+    # A proper redaction takes the letters away and leaves a bar, but often forgets the link. A button bears a word.
+    kind, shade, heights = graphics["kind"], graphics["shade"], graphics["box"][:, 3] - graphics["box"][:, 1]
+    bars = graphics[((kind == FILL) | (kind == CURVE)) & (shade >= 0) & (shade < _DARK) & (heights > _LOWEST_BAR)]
+    bars = np.delete(bars, centres_inside(words["box"], bars["box"], (words["page"], bars["page"]))[0])
+    # An icon is about square.
+    bars = bars[bars["box"][:, 2] - bars["box"][:, 0] > 1.5 * (bars["box"][:, 3] - bars["box"][:, 1])]
+    barred = centres_inside(bars["box"], boxes, (bars["page"], page))[0]
+
+    secret = {(targets[link], page[link]) for link in np.concatenate([covered, barred]).tolist()}
+    return [None if (target, index) in secret else target for target, index in zip(targets, page, strict=True)]
