@@ -8,6 +8,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "services-agreement.pdf"
 WIDTH, HEIGHT = 612, 792
+# For `parse`, in a test that patches the parser: with no limits there is no worker.
+IN_THIS_PROCESS = {"stall_limit": None, "memory_limit": None}
 PROSE = [
     "The supplier shall deliver the goods to the place that the buyer names in its order, and",
     "shall bear the risk of their loss until the buyer has signed for them. The buyer shall then",

@@ -1,7 +1,7 @@
 """Input past a limit is refused, and the rest of its file is still read. The limits are lowered to keep this quick."""
 
 import pytest
-from pdfs import PROSE, Sheet, all_text, repeated
+from pdfs import IN_THIS_PROCESS, PROSE, Sheet, all_text, repeated
 
 import rubricator
 
@@ -47,7 +47,7 @@ def test_a_page_that_holds_too_much_is_reported(limit, draw, monkeypatch):
     sheet.next_page()
     sheet.lines(72, 100)
     with pytest.warns(rubricator.PageWarning, match="page 1: .*too many"):
-        document = rubricator.parse(sheet.pdf())
+        document = rubricator.parse(sheet.pdf(), **IN_THIS_PROCESS)
     assert [page.problem for page in document.pages] == ["too_large", None]
     assert all_text(document) == " ".join(PROSE)
 
@@ -58,8 +58,8 @@ def test_too_many_pages_are_refused_but_some_can_be_chosen(monkeypatch):
     sheet.lines(72, 100)
     pdf = repeated(sheet.pdf(), 4)
     with pytest.raises(rubricator.InvalidFileError, match="4 pages and the limit is 3"):
-        rubricator.parse(pdf)
-    assert len(rubricator.parse(pdf, pages="2-4").pages) == 3
+        rubricator.parse(pdf, **IN_THIS_PROCESS)
+    assert len(rubricator.parse(pdf, pages="2-4", **IN_THIS_PROCESS).pages) == 3
 
 
 def test_too_long_a_text_is_refused(monkeypatch):

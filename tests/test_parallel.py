@@ -8,7 +8,7 @@ import psutil
 import pytest
 import threadpoolctl
 from chores import eventually, is_gone, slow_process_id
-from pdfs import EXAMPLE, repeated
+from pdfs import EXAMPLE, IN_THIS_PROCESS, repeated
 
 import rubricator
 from rubricator.batch.pool import share_out
@@ -65,7 +65,7 @@ def test_a_helper_does_not_outlive_the_command(tmp_path):
     with subprocess.Popen(
         [sys.executable, "-m", "rubricator", "parse", tmp_path / "long.pdf", "--jobs", "2"]
     ) as parent:
-        eventually(lambda: len(psutil.Process(parent.pid).children(recursive=True)) == 2)
+        eventually(lambda: len(psutil.Process(parent.pid).children(recursive=True)) == 4)  # two, each with its guard
         helpers = psutil.Process(parent.pid).children(recursive=True)
         parent.kill()
     eventually(lambda: all(map(is_gone, helpers)), 20)
@@ -76,10 +76,10 @@ def test_numpys_threads_rest_during_a_parse_and_come_back_after_it():
         pools = (pool for pool in threadpoolctl.threadpool_info() if "numpy" in pool["filepath"])
         return {pool["num_threads"] for pool in pools}
 
-    rubricator.parse(EXAMPLE)  # loads numpy
+    rubricator.parse(EXAMPLE, **IN_THIS_PROCESS)  # loads numpy
     during = set()
     with threadpoolctl.threadpool_limits(2, "blas"):
         before = blas_threads()
-        rubricator.parse(EXAMPLE, progress=lambda *_: during.update(blas_threads()))
+        rubricator.parse(EXAMPLE, progress=lambda *_: during.update(blas_threads()), **IN_THIS_PROCESS)
         assert during <= {1}
         assert blas_threads() == before

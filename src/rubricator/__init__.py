@@ -31,7 +31,9 @@ from rubricator.export.markdown import to_markdown
 
 # numpy and pdfium load on first use: `load` needs neither, and the command sets their threads first.
 _LAZY = {
-    "api": ("classify_segments", "parse", "parse_text"),
+    "api": ("parse",),
+    "api_text": ("classify_segments", "parse_text"),
+    "batch.limits": ("StoppedError",),
     "export.chunks": ("Chunk", "to_chunks"),
     "export.html": ("to_html",),
     "export.xml": ("xml_schema",),
@@ -39,7 +41,9 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
-    from rubricator.api import classify_segments, parse, parse_text
+    from rubricator.api import parse
+    from rubricator.api_text import classify_segments, parse_text
+    from rubricator.batch.limits import StoppedError
     from rubricator.export.chunks import Chunk, to_chunks
     from rubricator.export.html import to_html
     from rubricator.export.xml import xml_schema
@@ -75,6 +79,7 @@ __all__ = [
     "Region",
     "RubricatorError",
     "Span",
+    "StoppedError",
     "Term",
     "check",
     "classify_segments",

@@ -1,25 +1,34 @@
-"""The Python entry points that parse."""
+"""`parse`. It works in another process, so that no file can crash its caller or take all of its memory."""
 
-import hashlib
 import os
 import threading
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from threadpoolctl import ThreadpoolController
+import msgspec
 
-from rubricator.batch.pages import Progress, Reading, text_pages
-from rubricator.document import Block, Document, Source, Zone
+from rubricator.batch import ONE_THREAD
+from rubricator.batch.limits import Limits, StoppedError
+from rubricator.batch.pool import core_count, parsing_pool
+from rubricator.batch.serving import report_progress
+from rubricator.document import Document
 from rubricator.errors import PageWarning
+from rubricator.files import read_file
 from rubricator.options import Ocr, Options, language_codes, page_ranges
-from rubricator.pipeline import finish, parse_file, structure
-from rubricator.structure.zones.assign import ZoneClassifier, shipped_classifier
 
 Folder = str | os.PathLike[str]
-_thread_pools = cache(ThreadpoolController)
+Progress = Callable[[int, int], None]
+
+
+class _Request(NamedTuple):
+    source: Path | bytes
+    name: str
+    options: Options
+    jobs: int
 
 
 def parse(
@@ -36,6 +45,9 @@ def parse(
     ocr_only: str | Iterable[str] = (),
     jobs: int | None = None,
     progress: Progress | None = None,
+    time_limit: float | None = Limits.seconds,
+    stall_limit: float | None = Limits.stalled_seconds,
+    memory_limit: float | None = Limits.megabytes,
 ) -> Document:
     """The logical structure of a PDF, an image or a Word file, given as a path or as its bytes, or of a .txt file.
 
@@ -49,6 +61,9 @@ def parse(
     `jobs` is the most processes to use (default: one a core); the result does not depend on it. `progress` is called
     with the pages read so far and their total.
 
+    The limits are in seconds in all, seconds without finishing a page, and megabytes. A file that passes one, or
+    crashes the worker process, raises `StoppedError`. With None for all three, the work is done in this process.
+
     Raises a `RubricatorError` for a file that cannot be read, and gives a `PageWarning` for pages without usable text.
     """
     if jobs is not None and jobs < 1:
@@ -57,44 +72,74 @@ def parse(
         password,
         include_hidden,
         contract,
-        _folders(model),
+        model_folders(model),
         tuple((method or {}).items()),
         () if pages is None else page_ranges(pages if isinstance(pages, str) else ",".join(map(str, pages))),
         ocr,
         language_codes(language),
         (ocr_only,) if isinstance(ocr_only, str) else tuple(ocr_only),
     )
-    options.check()
-    with _one_blas_thread():
-        document = parse_file(source, options, jobs, progress)
+    limits = Limits(time_limit, stall_limit, memory_limit).for_one_file(jobs or core_count())
+    request = _Request(*_portable(source), options, limits.processes(jobs or core_count()))
+    document = _parse_apart(request, limits, progress) if time_limit or stall_limit or memory_limit else None
+    if document is None:
+        with one_blas_thread():
+            document = _parse(request, progress)
     if problems := document.describe_problems():
         warnings.warn(problems, PageWarning, stacklevel=2)
     return document
 
 
-def parse_text(text: str, *, contract: bool | None = None, model: Folder | Sequence[Folder] = ()) -> Document:
-    """The same for plain text that is already in memory."""
-    options = Options(contract=contract, models=_folders(model))
-    source = Source("<text>", hashlib.sha256(text.encode(errors="replace")).hexdigest())
-    with _one_blas_thread():
-        return finish(structure(Reading(text_pages(text, source.name)), source, options), options)
+def _parse(request: _Request, progress: Progress | None) -> Document:
+    from rubricator.pipeline import parse_file
+
+    request.options.check()
+    return parse_file(request.source, request.options, request.jobs, progress, request.name)
 
 
-def classify_segments(segments: Iterable[str], *, model: Folder | Sequence[Folder] = ()) -> list[Zone]:
-    """The zone of each segment (a paragraph, a heading) of one contract, given in reading order."""
-    if isinstance(segments, str):
-        raise TypeError("give a list of segments, or use parse_text for a whole text")
-    texts = (" ".join(segment.encode(errors="replace").decode().split()) for segment in segments)
-    blocks = [Block(f"b{position}", "paragraph", text) for position, text in enumerate(texts, 1)]
-    classifier: ZoneClassifier = Options(models=_folders(model)).model("zones") or shipped_classifier()
-    return classifier.classify(blocks) if blocks else []
+def _parse_apart(request: _Request, limits: Limits, progress: Progress | None) -> Document | None:
+    """None where no worker can be started, as in a frozen program or an embedded interpreter."""
+    with ExitStack() as cleanup:
+        try:
+            worker = cleanup.enter_context(parsing_pool().borrow(request.name))
+            worker.wait_until_ready(request.name)
+        except (OSError, RuntimeError, StoppedError):
+            return None
+        packed = worker.call(_serve, request, dict(os.environ), name=request.name, limits=limits, progress=progress)
+    return msgspec.msgpack.decode(packed, type=Document)
 
 
-def _one_blas_thread() -> AbstractContextManager[object]:
+def _serve(request: _Request, environment: dict[str, str]) -> bytes:
+    """In a worker. It may have started before the caller set a variable, such as TESSDATA_PREFIX."""
+    own = {name: os.environ[name] for name in ("TMPDIR", *ONE_THREAD) if name in os.environ}
+    if (wanted := environment | own) != os.environ:
+        os.environ.clear()
+        os.environ.update(wanted)
+    return msgspec.msgpack.encode(_parse(request, report_progress))
+
+
+def _portable(source: str | os.PathLike[str] | bytes) -> tuple[Path | bytes, str]:
+    """The source in a form that another process can open, and its name. A pipe is this process's own."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source), "<bytes>"
+    path = Path(os.path.realpath(source))
+    return path if os.path.isfile(path) else read_file(source), os.fspath(source)  # noqa: PTH113
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
     """Our matrices are small, so more threads only spin. The setting is the process's, so only one thread sets it."""
     is_main = threading.current_thread() is threading.main_thread()
     return _thread_pools().limit(limits=1, user_api="blas") if is_main else nullcontext()
 
 
-def _folders(model: Folder | Sequence[Folder]) -> tuple[Path, ...]:
-    return tuple(map(Path, [model] if isinstance(model, str | os.PathLike) else model))
+@cache
+def _thread_pools() -> Any:
+    import numpy  # noqa: F401 - the controller knows only the libraries that are loaded
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def model_folders(model: Folder | Sequence[Folder]) -> tuple[Path, ...]:
+    """A worker may have another working folder."""
+    return tuple(Path(folder).absolute() for folder in ([model] if isinstance(model, str | os.PathLike) else model))

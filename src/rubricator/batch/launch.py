@@ -45,6 +45,8 @@ def can_fork() -> bool:
 
 def launch() -> Launched:
     """The worker never imports `__main__`, so scripts need no main guard. It leaves Ctrl-C to its parent."""
+    if getattr(sys, "frozen", False) or not sys.executable:
+        raise OSError("there is no interpreter to start")
     (stdin, requests), (replies, stdout), (lifeline, held) = os.pipe(), os.pipe(), os.pipe()
     pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb", _PIPE_BYTES), os.fdopen(held, "wb", 0)
     if sys.platform == "linux":

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from rubricator.batch.guard import family
@@ -22,15 +22,27 @@ _LONGEST_TICK_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class Limits:
-    """Seconds in all, seconds between two reports of progress, and resident megabytes with all child processes."""
+    """Seconds in all, seconds between two reports of progress, and resident megabytes with all child processes.
+
+    The processes together may take `spare_megabytes` more, but no single one may.
+    """
 
     seconds: float | None = None
     stalled_seconds: float | None = 300
     megabytes: float | None = 4096
+    spare_megabytes: float = 0
+
+    def for_one_file(self, cores: int) -> "Limits":
+        """With room for a process on each core, unless the user has chosen the limit."""
+        if self.megabytes is None or self.megabytes != Limits.megabytes:
+            return self
+        return replace(self, spare_megabytes=max(cores * _MEGABYTES_A_PROCESS - self.megabytes, 0))
 
     def processes(self, cores: int) -> int:
         """How many may share in one task. They all count towards its memory."""
-        return max(1, min(cores, int(self.megabytes // _MEGABYTES_A_PROCESS))) if self.megabytes else cores
+        if not self.megabytes:
+            return cores
+        return max(1, min(cores, int((self.megabytes + self.spare_megabytes) // _MEGABYTES_A_PROCESS)))
 
 
 class StoppedError(RubricatorError):
@@ -89,7 +101,8 @@ class Watch:
         if limits.megabytes:
             if not (self._processes and self._ticks % _TICKS_A_LISTING):
                 self._processes = family(self._pid, descendants=self._ticks > 1)
-            self.megabytes = sum(map(_megabytes, self._processes))
+            each = list(map(_megabytes, self._processes))
+            self.megabytes = max(sum(each) - limits.spare_megabytes, *each, 0)
             if self.megabytes > limits.megabytes:
                 return f"stopped at the memory limit of {limits.megabytes:g} MB", "memory"
         if limits.seconds and self._seconds > limits.seconds:

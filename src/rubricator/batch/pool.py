@@ -131,12 +131,17 @@ class Pool:
 
 def shared_pool() -> Pool:
     """This process's own workers, as many as are asked for at a time."""
-    return _pool_of(os.getpid())
+    return _pool_of(os.getpid(), None, _IDLE_SECONDS)
+
+
+def parsing_pool() -> Pool:
+    """The workers of `rubricator.parse`. They wait longer, since a person may be typing the next call."""
+    return _pool_of(os.getpid(), max(core_count(), 2), 15 * _IDLE_SECONDS)
 
 
 @cache
-def _pool_of(pid: int) -> Pool:
-    pool = Pool(idle_seconds=_IDLE_SECONDS)
+def _pool_of(pid: int, size: int | None, idle_seconds: float) -> Pool:
+    pool = Pool(size, idle_seconds=idle_seconds)
     atexit.register(lambda: pool.close() if os.getpid() == pid else None)
     return pool
 

@@ -43,13 +43,13 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
         added.set_defaults(module=module, refuse=added.error)
         return added
 
-    reading = reading_options()
+    reading = argparse.ArgumentParser(add_help=False, parents=[reading_options(), limit_options()])
     selecting = argparse.ArgumentParser(add_help=False, parents=[reading])
     selecting.add_argument(
         "--zones", type=_zones, default=(), metavar="ZONE,...", help="only these zones of a contract"
     )
 
-    converting = [selecting, exporting_options(), limit_options()]
+    converting = [selecting, exporting_options()]
     parse = command("parsing", "parse", parents=converting, help="convert documents to Markdown or another format")
     parse.add_argument("inputs", nargs="+", metavar="INPUT", help="a file or folder, its URL, or - for standard input")
     parse.add_argument("--out", metavar="DIR", help="a folder or URL to write DIR/<stem>.<extension> to")
@@ -75,7 +75,7 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     schema = command("commands", "schema", help="print the schema of the JSON or XML output")
     schema.add_argument("--to", choices=["json", "xml"], default="json", help="the format (default: json)")
 
-    serving = [serving_options(), reading, limit_options()]
+    serving = [serving_options(), reading]
     command("serve", "serve", parents=serving, help="start the review page and the HTTP API")
 
     # These two load a module for each task, which the other commands need not wait for.

@@ -2,12 +2,16 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from rubricator.batch.convert import Outcome, read_document, select_zones
 from rubricator.batch.places import Local, Piped, Place, place_or_pipe
+from rubricator.cli.limits import supervised
 from rubricator.cli.reading import parse_options
-from rubricator.cli.terminal import emit, progress_bar, tell
+from rubricator.cli.terminal import emit, tell
 from rubricator.document import Document
 from rubricator.export.json import json_schema
 from rubricator.export.outline import printable, to_outline
@@ -35,16 +39,22 @@ def check(options: Namespace) -> int:
 
 
 def show(options: Namespace) -> int:
+    document = read(Local(options.file), options, zoned=False)
+    supervised(partial(_draw, document, options.file, options.password, options.out), str(options.file), options)
+    return report(Outcome.of(document))
+
+
+def _draw(
+    document: Document, file: Path, password: str | None, out: Path, _: int, progress: Callable[..., None]
+) -> None:
     from rubricator.export.pictures import draw_pages
     from rubricator.read.source import open_source
 
-    with open_source(options.file, str(options.file), options.password) as source, progress_bar("page") as progress:
-        document = read(Local(options.file), options, zoned=False)
+    with open_source(file, str(file), password) as source:
         digits = len(str(source.count))
         for done, (number, picture) in enumerate(draw_pages(document, source), 1):
-            write_file(options.out / f"{options.file.stem}-{number:0{digits}}.png", picture)
+            write_file(out / f"{file.stem}-{number:0{digits}}.png", picture)
             progress(done, len(document.pages))
-    return report(Outcome.of(document))
 
 
 def schema(options: Namespace) -> int:
@@ -58,8 +68,7 @@ def read(source: Place | Piped, options: Namespace, zoned: bool = True) -> Docum
     """Unless `zoned`, the zones and the map are worked out only where they may guide a model."""
     chosen = parse_options(options)
     chosen = chosen if zoned or chosen.models else replace(chosen, contract=False)
-    with progress_bar("page") as progress:
-        return read_document(source, source.read(), chosen, options.jobs, progress)
+    return supervised(partial(read_document, source, source.read(), chosen), str(source), options)
 
 
 def report(outcome: Outcome) -> int:

@@ -25,15 +25,15 @@ def limit_options() -> argparse.ArgumentParser:
 
 
 def chosen_limits(options: argparse.Namespace) -> Limits:
-    return Limits(**{field.name: limit for field in fields(Limits) if (limit := getattr(options, field.name))})
+    return Limits(**{field.name: limit for field in fields(Limits) if (limit := vars(options).get(field.name))})
 
 
 def supervised(work: Callable[[int, Callable[..., None]], Result], name: str, options: argparse.Namespace) -> Result:
     """Do `work(jobs, progress)` on the file `name` in a worker process, so that a crash or a hang gets its message."""
     from rubricator.batch.pool import Pool, core_count
 
-    limits = chosen_limits(options)
+    cores = options.jobs or core_count()
+    limits = chosen_limits(options).for_one_file(cores)
     with progress_bar("page") as progress, Pool(1) as pool:
         pool.warm_up()
-        jobs = limits.processes(options.jobs or core_count())
-        return pool.call(work, jobs, report_progress, name=name, limits=limits, progress=progress)
+        return pool.call(work, limits.processes(cores), report_progress, name=name, limits=limits, progress=progress)
