@@ -1,4 +1,4 @@
-"""Teach Rubricator the parts of a letter from five examples, and let it label a sixth. Needs the train extra.
+"""Teach Rubricator the parts of a letter from five examples, and let it label a sixth. Needs the teach extra.
 
     python examples/teach_labels.py FOLDER
 

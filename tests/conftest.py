@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 from pdfs import EXAMPLE
@@ -7,6 +9,11 @@ from rubricator.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Warnings are errors in workers and commands too, where pytest's own filters do not reach."""
+    os.environ["PYTHONWARNINGS"] = ",".join(config.getini("filterwarnings"))
 
 
 @pytest.fixture(scope="session")

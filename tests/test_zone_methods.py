@@ -301,7 +301,7 @@ def test_a_model_is_replaced_only_by_a_whole_one(run, fails, corpus, models, tmp
 def test_a_missing_library_names_the_extra(fails, corpus, tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "rubricator.learn.zones.tfidf_training", raising=False)
     monkeypatch.setitem(sys.modules, "sklearn.linear_model", None)
-    fails(8, "[train] extra", "train", corpus, "--method=tfidf", "--out", tmp_path)
+    fails(8, "[teach] extra", "train", corpus, "--method=tfidf", "--out", tmp_path)
 
 
 @pytest.mark.parametrize("options", ["--folds=1", "--method=tfidf", "--folds=2 --model=m", "--effort=nan", "--seed=-1"])

@@ -22,6 +22,7 @@ class Method(NamedTuple):
 
     trainer: str
     loader: str
+    extra: str = "teach"  # the lightest with which it trains
 
 
 class Task(NamedTuple):
@@ -55,21 +56,22 @@ TASKS = {
     ),
     "zones": Task(
         {
-            "light": Method("learn.zones.light", "structure.zones.light"),
+            "light": Method("learn.zones.light", "structure.zones.light", "train"),
             "tfidf": Method("learn.zones.tfidf_training", "learn.zones.tfidf"),
-            "roberta": Method("learn.zones.roberta", "learn.zones.roberta"),
-            "hierarchical": Method("learn.zones.hierarchical", "learn.zones.hierarchical"),
-            "transformer": Method("learn.zones.transformer", "learn.zones.transformer"),
+            "roberta": Method("learn.zones.roberta", "learn.zones.roberta", "train"),
+            "hierarchical": Method("learn.zones.hierarchical", "learn.zones.hierarchical", "train"),
+            "transformer": Method("learn.zones.transformer", "learn.zones.transformer", "train"),
         }
     ),
     "blocks": Task(
         {
             **dict.fromkeys(
-                ("yolo-small", "yolo-medium", "yolo-large"), Method("learn.blocks.yolo", "vision.detectors.yolo")
+                ("yolo-small", "yolo-medium", "yolo-large"),
+                Method("learn.blocks.yolo", "vision.detectors.yolo", "train"),
             ),
-            "retinanet": Method("learn.blocks.retinanet", "vision.detectors.retinanet"),
-            "contours": Method("learn.blocks.contours", "vision.detectors.contours"),
-            "proposals": Method("learn.blocks.proposals", "vision.detectors.proposals"),
+            "retinanet": Method("learn.blocks.retinanet", "vision.detectors.retinanet", "train"),
+            "contours": Method("learn.blocks.contours", "vision.detectors.contours", "train"),
+            "proposals": Method("learn.blocks.proposals", "vision.detectors.proposals", "train"),
         },
         {"smoothing": "vision.detectors.smoothing"},
     ),
@@ -110,11 +112,13 @@ def other_files(folder: Path) -> set[Path]:
 
 
 def import_trainer(task: str, method: str) -> ModuleType:
-    return _import(TASKS[task].methods[method].trainer, method)
+    entry = TASKS[task].methods[method]
+    return _import(entry.trainer, method, entry.extra)
 
 
-def _import(module: str, method: str) -> ModuleType:
-    with needing_extra("scan" if module.startswith("vision.") else "train", f"method {method}"):
+def _import(module: str, method: str, extra: str = "teach") -> ModuleType:
+    """A detector runs with `scan`, whatever trained it."""
+    with needing_extra("scan" if module.startswith("vision.") else extra, f"method {method}"):
         return import_module(f"rubricator.{module}")
 
 
@@ -153,7 +157,8 @@ def load_model(folder: str | os.PathLike[str], task: str | None = None) -> Any:
 @lru_cache(maxsize=16)
 def _load(folder: Path, manifest: Manifest, written: tuple[int, ...]) -> Any:
     """`written` keeps a retrained or edited model from being served from the cache."""
-    loader = _import(TASKS[manifest.task].methods[manifest.method].loader, manifest.method)
+    entry = TASKS[manifest.task].methods[manifest.method]
+    loader = _import(entry.loader, manifest.method, entry.extra)
     try:
         return loader.load(folder)
     except RubricatorError:

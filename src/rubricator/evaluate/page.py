@@ -94,7 +94,7 @@ def plot(curves: Mapping[str, Curve], x_label: str, y_label: str) -> Html:
 
 def chart(draw: Callable[["Axes"], None], x_label: str, y_label: str) -> Html:
     """What `draw` puts on matplotlib's axes, as an inline SVG."""
-    with needing_extra("train", "--report"):
+    with needing_extra("teach", "--report"):
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 

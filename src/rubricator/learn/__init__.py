@@ -1,1 +1,1 @@
-"""Everything that trains. Heavy libraries are imported here alone, behind the `train` extra."""
+"""Everything that trains. Heavy libraries are imported here alone, behind the `teach` and `train` extras."""

@@ -51,7 +51,7 @@ def _split(text: str, delimiter: str, quoting: Any) -> Grid:
 
 
 def _sheets(data: bytes, name: str) -> list[Grid]:
-    with needing_extra("train", name):
+    with needing_extra("teach", name):
         from openpyxl import load_workbook
 
     try:
@@ -98,7 +98,7 @@ def write_grid(path: Path, grid: Grid) -> None:
 
 
 def _workbook(grid: Grid, name: str) -> bytes:
-    with needing_extra("train", name):
+    with needing_extra("teach", name):
         from openpyxl import Workbook
         from openpyxl.cell import WriteOnlyCell
 

@@ -13,7 +13,7 @@ _RIDGE = 4.0
 
 def fit_weights(doubts: Sequence[float], ratios: Array, positive: Array, prior: float) -> tuple[Array, float]:
     """A weight from 0 to 1 for each column of log likelihood ratios, and the prior that goes with them."""
-    with needing_extra("train", "learning a Bayes model"):
+    with needing_extra("teach", "learning a Bayes model"):
         from scipy.optimize import minimize
 
     centre = ratios.mean(axis=0)

@@ -1,15 +1,22 @@
 """Low-threshold proposals from a pretrained layout model, run by rapid-layout."""
 
 import logging
+from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from rubricator.errors import needing_extra
+from rubricator.errors import MissingExtraError, needing_extra
 from rubricator.vision.detectors.sheet import Sheet
 from rubricator.vision.detectors.two_stage import FILE, Proposals, TwoStageDetector
 
+# rapid-layout cannot fall back on OpenCV, as our own networks do.
+if not find_spec("onnxruntime"):
+    raise MissingExtraError(
+        "method proposals",
+        "needs onnxruntime; install Rubricator's [proposals] extra, on a Python for which ONNX Runtime has a wheel",
+    )
 with needing_extra("proposals", "method proposals"):
     from rapid_layout import RapidLayout, RapidLayoutInput
     from rapid_layout.utils.typings import ModelType
