@@ -1,5 +1,6 @@
 """Models that users train: a folder with a manifest, and no code or pickle in it."""
 
+import hashlib
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -89,6 +90,7 @@ class Manifest(msgspec.Struct, frozen=True):
     task: str
     method: str
     files: tuple[str, ...] = ()
+    digests: tuple[tuple[str, str], ...] = ()  # of the text files, which users may edit
 
 
 def read_manifest(folder: Path) -> Manifest | None:
@@ -111,6 +113,18 @@ def other_files(folder: Path) -> set[Path]:
     return set(folder.iterdir()).difference(own).union(*(other_files(path) for path in own if path.is_dir()))
 
 
+def edited_files(folder: Path) -> list[Path]:
+    """The text files that have changed since training wrote them, in the models inside this one too."""
+    manifest, own = read_manifest(folder), model_files(folder)
+    written = dict(manifest.digests if manifest else ())
+    edited = [path for path in own if path.name in written and _digest(path) != written[path.name]]
+    return edited + [inner for path in own if path.is_dir() for inner in edited_files(path)]
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(read_file(path)).hexdigest()
+
+
 def import_trainer(task: str, method: str) -> ModuleType:
     entry = TASKS[task].methods[method]
     return _import(entry.trainer, method, entry.extra)
@@ -129,7 +143,8 @@ def save_model(model: Model, task: str, method: str, folder: Path) -> None:
     (folder / MANIFEST).unlink(missing_ok=True)
     model.save(folder)
     files = tuple(sorted(path.name for path in folder.iterdir() if path not in others))
-    write_file(folder / MANIFEST, msgspec.json.encode(Manifest(MODEL_FORMAT_VERSION, task, method, files)))
+    digests = tuple((name, _digest(folder / name)) for name in files if name.endswith(".txt"))
+    write_file(folder / MANIFEST, msgspec.json.encode(Manifest(MODEL_FORMAT_VERSION, task, method, files, digests)))
 
 
 def model_manifest(folder: str | os.PathLike[str]) -> Manifest:

@@ -9,6 +9,7 @@ from types import ModuleType
 
 from rubricator.batch import ONE_THREAD
 from rubricator.cli.values import positive, whole
+from rubricator.errors import FileAccessError
 from rubricator.trained import TASKS, model_manifest
 
 _EXAMPLES = "a folder of corrected JSON; or COCO or YOLO annotations (blocks), or a FinTOC table (titles)"
@@ -47,6 +48,7 @@ def add_learning_commands(add_command: Callable[..., ArgumentParser]) -> None:
     evaluate.add_argument(
         "--fill", type=Path, metavar="FILE", help="for titles: copy the table to this .csv or .xlsx, with labels"
     )
+    evaluate.add_argument("--force", action="store_true", help="let --report and --fill replace a file of your own")
 
 
 def check_learning_options(options: Namespace, refuse: Callable[[str], None]) -> None:
@@ -76,8 +78,21 @@ def evaluate(options: Namespace) -> int:
     if options.folds and not options.method:
         options.method = [TASKS[options.task].default]
     _use_threads(options.threads)
+    _check_outputs(options)
     _task(options.task).evaluate(options)
     return 0
+
+
+def _check_outputs(options: Namespace) -> None:
+    """Before the work, which may take minutes."""
+    from rubricator.evaluate.page import is_report
+
+    for output in filter(None, (options.fill, options.report)):
+        if output.exists() and options.folder.exists() and output.samefile(options.folder):
+            raise FileAccessError(str(output), "is the input, which is never overwritten; choose another name")
+    report = options.report
+    if report and not options.force and report.is_file() and report.stat().st_size and not is_report(report):
+        raise FileAccessError(str(report), "exists, and is no report; choose another name, or give --force")
 
 
 def _use_threads(count: int) -> None:

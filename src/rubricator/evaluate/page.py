@@ -4,9 +4,11 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from io import StringIO
+from pathlib import Path
 from typing import TYPE_CHECKING, NewType
 
 from rubricator.errors import needing_extra
+from rubricator.files import opened
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,6 +17,10 @@ Html = NewType("Html", str)
 Curve = tuple[Sequence[float], Sequence[float]]
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_OPENING = (
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+    f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+)
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c1c1c; background: #fff; margin: 2em auto; max-width: 72em;
        padding: 0 1em }
@@ -33,12 +39,15 @@ figure { display: inline-block; margin: 0.5em; max-width: 34em; vertical-align: 
 
 
 def page(title: str, parts: Iterable[Html]) -> bytes:
-    head = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
-    head += f"<title>{escape(title)}</title><style>{_STYLE}</style>"
+    head = f"{_OPENING}<title>{escape(title)}</title><style>{_STYLE}</style></head>"
     body = "\n".join([f"<h1>{escape(title)}</h1>", *parts])
-    return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'.encode(
-        errors="replace"
-    )
+    return f"{head}<body>\n{body}\n</body></html>\n".encode(errors="replace")
+
+
+def is_report(path: Path) -> bool:
+    """Whether the file opens as `page` opens one."""
+    with opened(path, str(path)) as file:
+        return file.read(len(_OPENING)) == _OPENING.encode()
 
 
 def heading(text: str) -> Html:

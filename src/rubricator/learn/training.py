@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from rubricator.errors import FileAccessError, first_line
 from rubricator.learn.settings import Settings
-from rubricator.trained import MANIFEST, import_trainer, model_files, other_files, save_model
+from rubricator.trained import MANIFEST, edited_files, import_trainer, model_files, other_files, save_model
 
 _UNFINISHED = ".unfinished-"
 
@@ -34,6 +34,7 @@ def _workspace(folder: Path) -> Iterator[Path]:
         if others:
             cause = f"holds {others[0]}, which is no part of a model; choose a new or empty folder"
             raise FileAccessError(str(folder), cause)
+        _check_unedited(folder)
         workspace = TemporaryDirectory(prefix=_UNFINISHED, dir=folder)
     try:
         with workspace:
@@ -48,10 +49,16 @@ def _move_model(source: Path, folder: Path) -> None:
     """The manifest goes first and comes last, so a mixture of two models is never taken for one."""
     if clashes := sorted(path.name for path in other_files(folder) if (source / path.name).exists()):
         raise FileAccessError(str(folder), f"{clashes[0]} was put here during training, and would be overwritten")
+    _check_unedited(folder)
     for path in sorted(model_files(folder), key=lambda path: path.name != MANIFEST):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
     for path in sorted(model_files(source), key=lambda path: path.name == MANIFEST):
         path.replace(folder / path.name)
+
+
+def _check_unedited(folder: Path) -> None:
+    if edited := edited_files(folder):
+        raise FileAccessError(str(edited[0]), "was edited, and would be overwritten; move it, or choose another folder")
 
 
 @contextmanager

@@ -42,9 +42,6 @@ def evaluate(options: Namespace) -> None:
     from rubricator.evaluate.titles.report import to_page, to_table
     from rubricator.evaluate.titles.scoring import Shipped, cross_validate, score, split_examples
 
-    for output in filter(None, (options.fill, options.report)):
-        if output.exists() and options.folder.exists() and output.samefile(options.folder):
-            raise FileAccessError(str(output), "is the input, which is never overwritten; choose another name")
     untrained = [method for method in options.method if method in TASKS["titles"].untrained]
     classifiers = {str(folder): load_model(folder, "titles") for folder in options.model}
     classifiers |= {method: untrained_model("titles", method) for method in untrained}
@@ -94,6 +91,6 @@ def _fill(options: Namespace, classifiers: "dict[str, TitleClassifier]") -> "Exa
         raise FileAccessError(str(options.fill), f"cannot write: the name must end in {', '.join(SUFFIXES)}")
     table = Table(options.folder)
     labels = row_chances(*next(iter(classifiers.items())), table.rows) > 0.5
-    table.write(options.fill, labels.tolist())
+    table.write(options.fill, labels.tolist(), force=options.force)
     tell(f"{options.fill}: {labels.sum()} of {len(labels)} rows are titles")
     return table.labelled() if table.is_labelled else None

@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from rubricator.errors import FileAccessError, InvalidFileError, first_line, needing_extra
@@ -95,6 +96,18 @@ def write_grid(path: Path, grid: Grid) -> None:
     rows = ([f"'{cell}" if _FORMULA(str(cell)) else cell for cell in row] for row in grid.rows)
     csv.writer(text, delimiter="\t" if suffix == ".tsv" else grid.delimiter).writerows(rows)
     write_file(path, text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after a byte-order mark.
+
+
+def would_lose_cells(path: Path, grid: Grid) -> bool:
+    """Whether a file there holds other cells than writing the grid would leave. A workbook's bytes always differ."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with TemporaryDirectory(prefix="rubricator-") as folder:
+        write_grid(fresh := Path(folder, path.name), grid)
+        try:
+            return list(read_grids(path)) != list(read_grids(fresh))
+        except InvalidFileError:
+            return True
 
 
 def _workbook(grid: Grid, name: str) -> bytes:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rubricator.errors import InvalidFileError
+from rubricator.errors import FileAccessError, InvalidFileError
 from rubricator.learn.titles.examples import LabelledRows
-from rubricator.learn.titles.spreadsheets import Grid, read_grids, write_grid
+from rubricator.learn.titles.spreadsheets import Grid, read_grids, would_lose_cells, write_grid
 from rubricator.structure.titles.rows import Row
 
 _TEXT, _LABEL, _DOCUMENT = "text_blocks", "label", "xmlfile"
@@ -95,7 +95,7 @@ class Table:
         origins = [self._cell(place, _DOCUMENT) or row.text for place, row in zip(self._places, self.rows, strict=True)]
         return LabelledRows(self.rows, np.array(truth), origins)
 
-    def write(self, path: Path, labels: Sequence[bool]) -> None:
+    def write(self, path: Path, labels: Sequence[bool], *, force: bool = False) -> None:
         """A copy with these labels. The column is added if there is none."""
         rows = [list(cells) for cells in self._grid.rows]
         if (column := self._columns.get(_LABEL)) is None:
@@ -104,7 +104,10 @@ class Table:
         for place, label in zip(self._places, labels, strict=True):
             rows[place] += [""] * (column + 1 - len(rows[place]))
             rows[place][column] = int(label)
-        write_grid(path, self._grid._replace(rows=rows))
+        filled = self._grid._replace(rows=rows)
+        if not force and would_lose_cells(path, filled):
+            raise FileAccessError(str(path), "exists, and holds other values; choose another name, or give --force")
+        write_grid(path, filled)
 
 
 def _clean(cell: object) -> str:

@@ -47,6 +47,8 @@ def _claims(source: Path, note: Note) -> Iterator[Claim]:
         for path in coco:
             yield from read_coco(path, index, note)
     if documents or coco:
+        if passed_over := [file for file in map(boxes_file, pictures) if file]:
+            note(f"{passed_over[0]}: not read, like every YOLO file here, since the folder has annotations in JSON")
         return
     # Text files come last, since one beside a picture may as well be a transcript.
     if not any(map(boxes_file, pictures)):
