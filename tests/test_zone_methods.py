@@ -300,7 +300,7 @@ def test_a_model_is_replaced_only_by_a_whole_one(run, fails, corpus, models, tmp
 
 def test_a_missing_library_names_the_extra(fails, corpus, tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "rubricator.learn.zones.tfidf_training", raising=False)
-    monkeypatch.setitem(sys.modules, "sklearn.linear_model", None)
+    monkeypatch.setitem(sys.modules, "sklearn.feature_extraction.text", None)
     fails(8, "[teach] extra", "train", corpus, "--method=tfidf", "--out", tmp_path)
 
 

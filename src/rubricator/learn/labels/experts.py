@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_matrix
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.tree import ExtraTreeRegressor
 
 from rubricator.arrays import Array
+from rubricator.learn.regression import logistic_regression
 from rubricator.learn.trees import from_sklearn
 from rubricator.structure.labels.experts import Linear, Perceptron, Scale, log_odds
 from rubricator.structure.network import sigmoid
@@ -48,8 +48,8 @@ def fit_linear(signs: csr_matrix, targets: Array, plenty: float, random: Generat
     scales = 0.2 + 0.4 * plenty + 3 * association(signs, targets)
     for output, (truth, scale) in enumerate(zip(targets.T, scales.T, strict=True)):
         if truth.any() and not truth.all():
-            model = LogisticRegression(
-                C=4 * 8**-plenty,
+            model = logistic_regression(
+                4 * 8**-plenty,
                 solver="liblinear",
                 dual=True,
                 tol=0.1,

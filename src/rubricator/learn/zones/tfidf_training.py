@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from rubricator.document import ZONES, Block, Document
 from rubricator.errors import InvalidFileError
+from rubricator.learn.regression import logistic_regression
 from rubricator.learn.zones.labels import zone_numbers
 from rubricator.learn.zones.settings import Settings
 from rubricator.learn.zones.tfidf import TfidfClassifier, words_of
@@ -24,7 +24,7 @@ def train(documents: Sequence[Document], settings: Settings) -> TfidfClassifier:
     if not any(map(_telling_words, blocks)):
         raise InvalidFileError("method tfidf", "the documents hold no words but stop words")
     vectoriser = TfidfVectorizer(analyzer=_telling_words, max_features=_VOCABULARY_SIZE)
-    regression = LogisticRegression(C=10, max_iter=2000).fit(vectoriser.fit_transform(blocks), zone_numbers(blocks))
+    regression = logistic_regression(10, max_iter=2000).fit(vectoriser.fit_transform(blocks), zone_numbers(blocks))
     # A zone that training never saw is never given. Of two zones, scikit-learn scores the second against the first.
     weights, bias = np.zeros((len(vectoriser.idf_), len(ZONES))), np.full(len(ZONES), -np.inf)
     bias[regression.classes_] = 0
