@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from rubricator.arrays import box_overlaps
 from rubricator.cli import main
 from rubricator.learn.blocks.retinanet import fit_anchors
 from rubricator.trained import load_model, untrained_model
+from rubricator.vision import runtime
 from rubricator.vision.detectors.choosing import choose
 from rubricator.vision.detectors.contours import Contours
 from rubricator.vision.detectors.sheet import as_sheet
@@ -93,6 +95,18 @@ def test_trained_detectors_run_without_torch(trained):
         "for folder in sys.argv[1:]: load_model(folder).detect(numpy.eye(99, dtype='uint8'))"
     )
     subprocess.run([sys.executable, "-c", script, trained("contours"), trained("retinanet")], check=True)
+
+
+@pytest.mark.parametrize("method", ["contours", "retinanet"])
+def test_a_trained_detector_finds_the_same_in_both_runtimes(method, trained, monkeypatch):
+    pytest.importorskip("onnxruntime")
+    pytest.importorskip("cv2", minversion="5")
+    load, picture = import_module(f"rubricator.vision.detectors.{method}").load, np.asarray(text_page()[0])
+    usual = load(trained(method)).detect(picture)
+    monkeypatch.setattr(runtime, "OnnxRuntimeNetwork", runtime.OpenCvNetwork)
+    other = load(trained(method)).detect(picture)
+    assert other.scores[:5] == pytest.approx(usual.scores[:5], abs=1e-3)
+    assert other.boxes[:1] == pytest.approx(usual.boxes[:1], abs=0.5)
 
 
 def test_folds_test_each_page_once_and_keep_documents_whole(run, fails, gold, backbone):

@@ -5,12 +5,15 @@ import os
 import threading
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import cv2
 import numpy as np
 
 from rubricator.arrays import Array
+
+if TYPE_CHECKING:
+    from onnx import GraphProto
 
 # ONNX Runtime reads this as it loads. Otherwise it stores an identifier of this machine, and reports to its maker.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -53,13 +56,29 @@ class OpenCvNetwork:
             raise ValueError("the network names another file")
         self.metadata: Mapping[str, str] = {entry.key: entry.value for entry in model.metadata_props}
         self._outputs = [output.name for output in model.graph.output]
-        self._net, self._lock = cv2.dnn.readNetFromONNX(np.frombuffer(network, np.uint8)), threading.Lock()
+        _join_constants(model.graph)
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(model.SerializeToString(), np.uint8))
+        self._lock = threading.Lock()
 
     def run(self, inputs: Mapping[str, Array]) -> Sequence[Array]:
         with self._lock:
             for name, values in inputs.items():
                 self._net.setInput(np.ascontiguousarray(values), name)
             return [np.array(output) for output in self._net.forward(self._outputs)]
+
+
+def _join_constants(graph: "GraphProto") -> None:
+    """OpenCV resizes only by scales that are one constant, and torch exports them as two that are concatenated."""
+    from onnx import helper, numpy_helper
+
+    makers = {name: node for node in graph.node for name in node.output}
+    for resize in graph.node:
+        scales = makers.get(resize.input[2]) if resize.op_type == "Resize" and len(resize.input) == 3 else None
+        parts = [makers.get(name) for name in scales.input] if scales and scales.op_type == "Concat" else []
+        tensors = [part.attribute[0].t for part in parts if part and part.op_type == "Constant"]
+        if scales and parts and len(tensors) == len(parts):
+            joined = numpy_helper.from_array(np.concatenate([numpy_helper.to_array(tensor) for tensor in tensors]))
+            scales.CopyFrom(helper.make_node("Constant", [], scales.output, value=joined))
 
 
 def open_network(network: bytes) -> Network:
