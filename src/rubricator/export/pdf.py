@@ -60,6 +60,6 @@ def _open(given: Input, password: str | None) -> pikepdf.Pdf:
 def _is_signed(pdf: pikepdf.Pdf) -> bool:
     """A signature is a field's value, or grants or limits rights under /Perms. An empty field is none."""
     rights = pdf.Root.get(Name.Perms)
-    values: list[object] = [*rights.values()] if isinstance(rights, Dictionary) else []
+    values: list[object] = [value for _, value in rights.items()] if isinstance(rights, Dictionary) else []
     values += [item.get(Name.V) for item in pdf.objects if isinstance(item, Dictionary)]
     return any(isinstance(value, Dictionary) and Name.ByteRange in value for value in values)
