@@ -116,7 +116,7 @@ def _first_round(
         seen = np.flatnonzero(left_out_by != part)
         some = seen[_sample(targets[seen], random)]
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            linear = experts.fit_linear(signs[some], targets[some], plenty, random)
+            linear = experts.fit_linear(signs[some], targets[some], plenty)
         forest = experts.fit_forest(table[some], targets[some], settings.steps(round(24 - 10 * plenty)), random)
         perceptron = experts.fit_perceptron(table[seen], targets[seen], scale, settings.steps(12), random)
         parts.append(FirstRound(linear, forest, perceptron))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.neural_network import MLPClassifier
 from sklearn.tree import ExtraTreeRegressor
@@ -42,23 +42,20 @@ def association(signs: csr_matrix, targets: Array) -> Array:
     return squared
 
 
-def fit_linear(signs: csr_matrix, targets: Array, plenty: float, random: Generator) -> Linear:
+def fit_linear(signs: csr_matrix, targets: Array, plenty: float) -> Linear:
     """Each sign is scaled by its association with the label. With few examples (`plenty` near 0), the more so."""
     weights, bias = np.zeros((targets.shape[1], signs.shape[1]), np.float32), np.where(targets[0], _NEVER, -_NEVER)
     scales = 0.2 + 0.4 * plenty + 3 * association(signs, targets)
+    # The bias is the weight of a last sign that every block has, so that it is penalised like the others.
+    rows = hstack([signs, np.ones((len(targets), 1), np.float32)], "csr")
     for output, (truth, scale) in enumerate(zip(targets.T, scales.T, strict=True)):
         if truth.any() and not truth.all():
             model = logistic_regression(
-                4 * 8**-plenty,
-                solver="liblinear",
-                dual=True,
-                tol=0.1,
-                max_iter=20,
-                class_weight={False: 1, True: _upweight(truth)},
-                random_state=_seed(random),
+                4 * 8**-plenty, fit_intercept=False, class_weight={False: 1, True: _upweight(truth)}
             )
-            model.fit(csr_matrix((signs.data * scale[signs.indices], signs.indices, signs.indptr), signs.shape), truth)
-            weights[output], bias[output] = model.coef_[0] * scale, model.intercept_[0]
+            values = rows.data * np.hstack([scale, 1])[rows.indices]
+            [found] = model.fit(csr_matrix((values, rows.indices, rows.indptr), rows.shape), truth).coef_
+            weights[output], bias[output] = found[:-1] * scale, found[-1]
     return Linear(weights, bias)
 
 
