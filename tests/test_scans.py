@@ -9,6 +9,7 @@ import numpy as np
 import pikepdf
 import pypdfium2
 import pytest
+from absent import python_without
 from pdfs import EXAMPLE, HEIGHT, PROSE, WIDTH, Sheet, all_text, edited, tree
 from PIL import Image, ImageDraw, ImageFilter
 from rapidfuzz.distance import Indel
@@ -331,10 +332,9 @@ def test_a_vast_picture_in_a_pdf_is_not_decoded(page):
 
 
 def test_without_the_extra_the_message_names_it(page, tmp_path):
-    script = "import sys; sys.modules['cv2'] = None; from rubricator.cli import main; sys.exit(main(sys.argv[1:]))"
     for form, exit_code in (("PDF", 6), ("PNG", 8)):
         (path := tmp_path / f"scan.{form}").write_bytes(saved([page], form))
-        done = subprocess.run([sys.executable, "-c", script, "parse", path], capture_output=True, text=True)
+        done = python_without(["cv2"], "-m", "rubricator", "parse", path)
         assert (done.returncode, "[scan] extra" in done.stderr) == (exit_code, True)
 
 
@@ -357,7 +357,8 @@ def test_the_commands_take_images(run, page, tmp_path):
     assert (code, err) == (0, "")
     assert json.loads(out)["blocks"]
     assert run("show", path, "--out", tmp_path) == (0, "", "")
-    assert Image.open(tmp_path / "scan-1.png").size == (979, 1267)
+    with Image.open(tmp_path / "scan-1.png") as shown:
+        assert shown.size == (979, 1267)
 
 
 @pytest.mark.parametrize(
