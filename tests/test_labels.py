@@ -1,11 +1,10 @@
 import json
 import re
 import runpy
-import subprocess
-import sys
 
 import numpy as np
 import pytest
+from absent import python_without
 from documents import store
 from hypothesis import given
 from hypothesis import strategies as st
@@ -102,12 +101,10 @@ def test_five_letters_teach_the_rest(letters, model):
 
 
 def test_parse_applies_a_model_without_the_training_libraries(letters, model, new_letter):
-    script = (
-        "import sys; sys.modules.update(dict.fromkeys(['sklearn', 'scipy', 'torch', 'matplotlib']));"
-        "from rubricator.cli import main; sys.exit(main(sys.argv[1:]))"
-    )
-    command = [sys.executable, "-c", script, "parse", new_letter, "--to", "json", "--model", model]
-    blocks = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["blocks"]
+    command = ["-m", "rubricator", "parse", new_letter, "--to", "json", "--model", model]
+    done = python_without(["sklearn", "scipy", "torch", "matplotlib"], *command)
+    assert done.returncode == 0, done.stderr
+    blocks = json.loads(done.stdout)["blocks"]
     assert [tuple(block["labels"]) for block in blocks] == labels_of(letters[7])
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 import torch
+from absent import python_without
 from documents import store
 from msgspec.structs import replace
 from pdfs import EXAMPLE
@@ -104,9 +105,9 @@ def test_a_fresh_process_is_quiet_too(models):
 
 
 def test_tfidf_is_used_without_the_train_extra(models):
-    script = "import sys, rubricator.cli as cli; cli.main(sys.argv[1:]); print({'torch', 'sklearn'} & {*sys.modules})"
-    command = [sys.executable, "-c", script, "parse", EXAMPLE, "--contract=yes", "--model", models / "tfidf"]
-    assert subprocess.run(command, capture_output=True, text=True).stdout.endswith("set()\n")
+    command = ["-m", "rubricator", "outline", EXAMPLE, "--contract=yes", "--model", models / "tfidf"]
+    done = python_without(["torch", "sklearn"], *command)
+    assert (done.returncode, done.stderr, "[body]" in done.stdout) == (0, "", True)
 
 
 @pytest.mark.parametrize("method", ["tfidf", "roberta", "hierarchical", "transformer"])
