@@ -1,5 +1,6 @@
 """Models that users train: a folder with a manifest, and no code or pickle in it."""
 
+import hashlib
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -22,6 +23,7 @@ class Method(NamedTuple):
 
     trainer: str
     loader: str
+    extra: str = "teach"  # the lightest with which it trains
 
 
 class Task(NamedTuple):
@@ -55,21 +57,22 @@ TASKS = {
     ),
     "zones": Task(
         {
-            "light": Method("learn.zones.light", "structure.zones.light"),
+            "light": Method("learn.zones.light", "structure.zones.light", "train"),
             "tfidf": Method("learn.zones.tfidf_training", "learn.zones.tfidf"),
-            "roberta": Method("learn.zones.roberta", "learn.zones.roberta"),
-            "hierarchical": Method("learn.zones.hierarchical", "learn.zones.hierarchical"),
-            "transformer": Method("learn.zones.transformer", "learn.zones.transformer"),
+            "roberta": Method("learn.zones.roberta", "learn.zones.roberta", "train"),
+            "hierarchical": Method("learn.zones.hierarchical", "learn.zones.hierarchical", "train"),
+            "transformer": Method("learn.zones.transformer", "learn.zones.transformer", "train"),
         }
     ),
     "blocks": Task(
         {
             **dict.fromkeys(
-                ("yolo-small", "yolo-medium", "yolo-large"), Method("learn.blocks.yolo", "vision.detectors.yolo")
+                ("yolo-small", "yolo-medium", "yolo-large"),
+                Method("learn.blocks.yolo", "vision.detectors.yolo", "train"),
             ),
-            "retinanet": Method("learn.blocks.retinanet", "vision.detectors.retinanet"),
-            "contours": Method("learn.blocks.contours", "vision.detectors.contours"),
-            "proposals": Method("learn.blocks.proposals", "vision.detectors.proposals"),
+            "retinanet": Method("learn.blocks.retinanet", "vision.detectors.retinanet", "train"),
+            "contours": Method("learn.blocks.contours", "vision.detectors.contours", "train"),
+            "proposals": Method("learn.blocks.proposals", "vision.detectors.proposals", "train"),
         },
         {"smoothing": "vision.detectors.smoothing"},
     ),
@@ -87,6 +90,7 @@ class Manifest(msgspec.Struct, frozen=True):
     task: str
     method: str
     files: tuple[str, ...] = ()
+    digests: tuple[tuple[str, str], ...] = ()  # of the text files, which users may edit
 
 
 def read_manifest(folder: Path) -> Manifest | None:
@@ -109,12 +113,26 @@ def other_files(folder: Path) -> set[Path]:
     return set(folder.iterdir()).difference(own).union(*(other_files(path) for path in own if path.is_dir()))
 
 
+def edited_files(folder: Path) -> list[Path]:
+    """The text files that have changed since training wrote them, in the models inside this one too."""
+    manifest, own = read_manifest(folder), model_files(folder)
+    written = dict(manifest.digests if manifest else ())
+    edited = [path for path in own if path.name in written and _digest(path) != written[path.name]]
+    return edited + [inner for path in own if path.is_dir() for inner in edited_files(path)]
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(read_file(path)).hexdigest()
+
+
 def import_trainer(task: str, method: str) -> ModuleType:
-    return _import(TASKS[task].methods[method].trainer, method)
+    entry = TASKS[task].methods[method]
+    return _import(entry.trainer, method, entry.extra)
 
 
-def _import(module: str, method: str) -> ModuleType:
-    with needing_extra("scan" if module.startswith("vision.") else "train", f"method {method}"):
+def _import(module: str, method: str, extra: str = "teach") -> ModuleType:
+    """A detector runs with `scan`, whatever trained it."""
+    with needing_extra("scan" if module.startswith("vision.") else extra, f"method {method}"):
         return import_module(f"rubricator.{module}")
 
 
@@ -125,7 +143,8 @@ def save_model(model: Model, task: str, method: str, folder: Path) -> None:
     (folder / MANIFEST).unlink(missing_ok=True)
     model.save(folder)
     files = tuple(sorted(path.name for path in folder.iterdir() if path not in others))
-    write_file(folder / MANIFEST, msgspec.json.encode(Manifest(MODEL_FORMAT_VERSION, task, method, files)))
+    digests = tuple((name, _digest(folder / name)) for name in files if name.endswith(".txt"))
+    write_file(folder / MANIFEST, msgspec.json.encode(Manifest(MODEL_FORMAT_VERSION, task, method, files, digests)))
 
 
 def model_manifest(folder: str | os.PathLike[str]) -> Manifest:
@@ -153,7 +172,8 @@ def load_model(folder: str | os.PathLike[str], task: str | None = None) -> Any:
 @lru_cache(maxsize=16)
 def _load(folder: Path, manifest: Manifest, written: tuple[int, ...]) -> Any:
     """`written` keeps a retrained or edited model from being served from the cache."""
-    loader = _import(TASKS[manifest.task].methods[manifest.method].loader, manifest.method)
+    entry = TASKS[manifest.task].methods[manifest.method]
+    loader = _import(entry.loader, manifest.method, entry.extra)
     try:
         return loader.load(folder)
     except RubricatorError:
