@@ -20,7 +20,8 @@ from rubricator.read.pdfium import Handle
 SCAN_SHARE = 0.3  # of the page's area
 _PIXELS_AN_EM, _SCALES = 14, (1.0, 3.0)
 # In ems. The body of a line reaches this far above its baseline, and print has an edge in every stretch this long.
-_BODY, _STRETCH, _WORD_GAP, _SHORTEST_BLOT = 0.6, 0.7, 0.2, 0.8
+_BODY, _STRETCH = 0.6, 0.7
+_WORD_GAP, _SHORTEST_BAR, _SHORTEST_BLOT = 0.2, 0.45, 0.75
 # In levels of grey.
 _EDGE, _DARKER, _OPAQUE = 20, 50, 220
 # Shares of a letter's body. A scribble leaves gaps, but the pictures that a copier cuts its letters into leave more.
@@ -148,8 +149,9 @@ def _judge(word: _Word, drawn: _Picture, characters: Characters) -> None:
     elif own.min() < drawn.paper - _DARKER:
         bars = np.zeros(around.shape[1], bool)
         for start, end in true_runs(~_edges(around)).tolist():
-            is_long = end - start >= _STRETCH * word.size * drawn.scale
-            if is_long and around[:, start:end].mean() < drawn.paper - _DARKER:
+            is_long = end - start >= _SHORTEST_BAR * word.size * drawn.scale
+            # A dash, or the level stroke of a letter, has no edges either, but leaves most of the body bare.
+            if is_long and (around[:, start:end] < drawn.paper - _DARKER).mean() > 0.75:
                 bars[max(start - 1, 0) : end + 1] = True
         if bars.any():
             _cover_under_bars(word, bars, around, drawn.scale, characters)
@@ -157,10 +159,10 @@ def _judge(word: _Word, drawn: _Picture, characters: Characters) -> None:
 
 def _is_on_a_bar(word: _Word, drawn: _Picture) -> bool:
     """Light type on a dark bar is as dark as a scribble, but the bar is solid above and below it."""
-    for rise in (0.75, -0.15):
+    for rise in (0.72, -0.1):
         height = word.baseline - rise * word.size
         row = cut_out(drawn.pixels, drawn.scale, word.left, height, word.right, height)
-        if (row > (drawn.paper + drawn.ink) / 2).mean() > 0.05:
+        if (row > (drawn.paper + drawn.ink) / 2).mean() > 0.1:
             return False
     return True
 
