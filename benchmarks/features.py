@@ -108,7 +108,7 @@ def http(folder: Path) -> tuple[float, float]:
     """Of a running server with its workers, whose memory is that after the call."""
     from service import Client, cpu_seconds, family, serving
 
-    with serving(folder) as (server, port):
+    with serving(folder) as (server, port, _):
         Client(port).health()
         before = sum(cpu_seconds(server))
         assert Client(port, (folder / "a.pdf").read_bytes()).parse().startswith(b'{"schema_version"')

@@ -11,7 +11,8 @@ from service import cpu_seconds, serving
 
 # It asks more often than the page does, to learn when the parse really ends.
 FIRST_PAGE = """async (path) => {
-    while (!(await (await fetch(path)).json()).ready) await new Promise((resolve) => setTimeout(resolve, 25));
+    const { get } = await import("/page/api.js");
+    while (!(await get(path)).ready) await new Promise((resolve) => setTimeout(resolve, 25));
     const start = performance.now();
     while (!document.querySelector(".sheet img")?.complete) await new Promise(requestAnimationFrame);
     return performance.now() - start;
@@ -38,7 +39,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pdf", type=Path)
     pdf = parser.parse_args().pdf
-    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as (server, port), sync_playwright() as driver:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder)) as (server, _, address),
+        sync_playwright() as driver,
+    ):
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.set_default_timeout(300_000)
@@ -56,10 +61,10 @@ def main() -> None:
             shown, served = (1000 * (end - start) / len(arguments) for start, end in zip(before, spent(), strict=True))
             return results, f"CPU: page {shown:.0f} ms, server {served:.0f} ms"
 
-        page.goto(f"http://127.0.0.1:{port}/")
+        page.goto(address)
         page.get_by_label("Add files").set_input_files(pdf)
         page.get_by_role("link", name=pdf.name).click()
-        print(f"first page: {page.evaluate(FIRST_PAGE, 'api' + page.url.partition('#')[2]):.0f} ms after the parse")
+        print(f"first page: {page.evaluate(FIRST_PAGE, page.url.partition('#/')[2]):.0f} ms after the parse")
         page.locator('.count[data-tab="queue"]').wait_for()
         for step in (40, 2000):
             (frames,), cpu = measured(FRAMES, step)

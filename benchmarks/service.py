@@ -29,11 +29,12 @@ COMMAND = [sys.executable, "-m", "rubricator"]
 
 @contextmanager
 def serving(folder: Path):
-    """The server's process and port."""
+    """The server's process, its port, and the address that carries its token."""
     command = [*COMMAND, "serve", "--port", "0", "--data", folder / "data"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            yield psutil.Process(server.pid), int(re.search(r":(\d+)/", server.stderr.readline())[1])
+            address = re.search(r"http://\S+:(\d+)/\S*", server.stderr.readline())
+            yield psutil.Process(server.pid), int(address[1]), address[0]
         finally:
             server.terminate()
 
@@ -146,7 +147,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         (path := Path(temporary, NAME)).write_bytes(first_pages(options.pdf))
-        with serving(path.parent) as (server, port):
+        with serving(path.parent) as (server, port, _):
             latency(server, port, path, options.rounds)
             rate = load(server, port, path, options.clients, options.seconds)
         batch = batch_rate(path.parent, path.read_bytes(), round(rate * options.seconds / 3) + 1)

@@ -16,9 +16,17 @@ PATIENCE = 240  # seconds
 
 
 class Server(httpx.Client):
-    def __init__(self, process, url, data):
-        super().__init__(base_url=url, timeout=PATIENCE, trust_env=False)
-        self.process, self.url, self.data = process, url, data
+    """`address` is the one that the server printed. The client sends the token that it carries, if any."""
+
+    def __init__(self, process, address, data):
+        url, _, token = address.partition("/#token=")
+        headers = {"authorization": f"Bearer {token}"} if token else {}
+        super().__init__(base_url=url, headers=headers, timeout=PATIENCE, trust_env=False)
+        self.process, self.address, self.url, self.token, self.data = process, address, url.rstrip("/"), token, data
+
+    def stranger(self):
+        """Another user of the machine."""
+        return Server(self.process, self.url, self.data)
 
     def json(self, method, path, **request):
         response = self.request(method, f"/api/{path}", **request)
@@ -83,7 +91,7 @@ def serving(data, *options, **environment):
     with log.open("w") as errors, subprocess.Popen(command, stderr=errors, env=os.environ | environment) as process:
         try:
             eventually(lambda: "\n" in log.read_text() or process.poll() is not None, PATIENCE)
-            address = re.search(r"serving at (\S+)/", log.read_text())
+            address = re.search(r"serving at (\S+)", log.read_text())
             assert address, log.read_text()
             with Server(process, address[1], data) as server:
                 yield server

@@ -1,5 +1,7 @@
 """Schemathesis sends each route what its OpenAPI description allows, and what it forbids."""
 
+import re
+
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -45,6 +47,18 @@ def aim_at_real_things(case, server):
         }
 
 
+def test_the_description_says_which_routes_need_the_token(server):
+    opened = set()
+    with server.stranger() as other:
+        for path, operations in other.get("/openapi.json").json()["paths"].items():
+            for method, operation in operations.items():
+                status = other.request(method, re.sub(r"{\w+}", "1", path)).status_code
+                assert (status != 401) == ({} in operation["security"]), path
+                assert str(status) in operation["responses"]
+                opened |= {path} if status != 401 else set()
+    assert opened == {"/api/parse", "/api/health", "/api/about", "/metrics"}
+
+
 @pytest.mark.parametrize("mode", list(GenerationMode))
 def test_no_request_gets_a_server_error_or_an_undocumented_answer(server, spec, mode):
     operations = [result.ok() for result in spec.get_all_operations()]
@@ -56,13 +70,14 @@ def test_no_request_gets_a_server_error_or_an_undocumented_answer(server, spec, 
 
 def probe(server, operation, mode):
     examples = 40 if operation.path.endswith("corrections") else 10 if operation.query or operation.body else 2
+    token = {"Authorization": f"Bearer {server.token}"}
 
     @given(operation.as_strategy(generation_mode=mode))
     @settings(max_examples=examples, suppress_health_check=list(HealthCheck))
     def call(case):
-        case.call_and_validate(base_url=server.url, checks=CHECKS)
+        case.call_and_validate(base_url=server.url, headers=token, checks=CHECKS)
         if case.method.upper() != "DELETE":
             aim_at_real_things(case, server)
-            case.call_and_validate(base_url=server.url, checks=CHECKS)
+            case.call_and_validate(base_url=server.url, headers=token, checks=CHECKS)
 
     call()

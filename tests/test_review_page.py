@@ -51,6 +51,8 @@ def page(browser, server):
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        page.goto(server.address)
+        expect(page.get_by_role("heading", name="Documents", exact=True)).to_be_visible()
         yield page
     assert faults == []
 
@@ -232,6 +234,30 @@ def test_a_long_document_holds_only_what_is_in_view(page, server):
     expect(page.get_by_alt_text("Page 55")).to_be_in_viewport()
     assert page.locator(".sheet").count() < 6
     assert page.get_by_role("option").count() < 60
+
+
+def test_the_token_leaves_the_address_and_stays_with_the_tab(page, server):
+    assert page.url == f"{server.url}/#/"
+    document, asked = server.add(), []
+    page.reload()
+    expect(page.get_by_role("link", name="contract.pdf")).to_be_visible()
+
+    other = page.context.new_page()
+    other.on("request", lambda request: asked.append(request.url.partition("#")[0]))
+    other.goto(f"{server.url}/#/{document}")
+    expect(other.get_by_role("dialog")).to_contain_text("needs its token")
+    other.goto(f"{server.address}/{document}")
+    expect(other.get_by_alt_text("Page 1")).to_be_visible()
+    assert not [url for url in [other.url, *asked] if server.token in url]
+
+
+def test_a_token_that_has_lapsed_is_asked_for_again(page, server):
+    page.evaluate("sessionStorage.setItem('rubricator-token', 'of-the-last-start')")
+    choose_files(page, {"letter.pdf": letter(1)})
+    expect(page.get_by_role("dialog")).to_contain_text("not accepted")
+    page.get_by_role("textbox").fill(server.address)
+    press(page, "Enter")
+    expect(page.get_by_role("link", name="letter.pdf")).to_be_visible()
 
 
 def test_the_page_asks_for_the_token(page, tmp_path):

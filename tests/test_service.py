@@ -165,10 +165,29 @@ def test_undo_and_redo_and_parsing_again(server):
         {"sec-fetch-site": "same-site"},
     ],
 )
-def test_another_site_can_neither_read_nor_change(server, headers):
-    for response in (server.get("/api/documents", headers=headers), server.upload(headers=headers)):
-        assert refusal(response) == (403, "forbidden")
-    assert server.json("GET", "documents", headers={"origin": server.url, "sec-fetch-site": "same-origin"}) == []
+def test_another_site_or_a_proxy_needs_the_token_even_to_parse(server, headers):
+    with server.stranger() as other:
+        for response in (other.get("/api/documents", headers=headers), other.upload(headers=headers)):
+            assert refusal(response) == (401, "unauthorized")
+        for response in (other.get("/metrics", headers=headers), other.upload(path="parse", headers=headers)):
+            assert refusal(response) == (403, "forbidden")
+        assert other.get("/", headers=headers).status_code == 200
+    assert server.json("GET", "documents", headers=headers) == []
+    assert server.json("GET", "about", headers=headers)["most_pages"] == 40
+
+
+@pytest.mark.parametrize("headers", [{}, {"authorization": "Bearer"}, {"authorization": "Bearer wrong"}])
+def test_another_user_can_parse_but_reaches_nothing_stored(server, headers):
+    document = server.add()
+    with server.stranger() as other:
+        for path in ("/api/health", "/api/about", "/metrics", "/openapi.json"):
+            assert other.get(path, headers=headers | {"origin": server.url}).status_code == 200
+        assert other.upload(path="parse", params={"trained": "false"}, headers=headers).status_code == 200
+        for path in ("documents", f"{document}/export", f"{document}/pages/1", "training"):
+            assert refusal(other.get(f"/api/{path}", headers=headers)) == (401, "unauthorized")
+        for query in ("trained=true", "trained=1", "trained=no&trained=YES"):
+            assert refusal(other.upload(path=f"parse?{query}", headers=headers)) == (401, "unauthorized")
+    assert server.upload(path="parse?trained=true").status_code == 200
 
 
 def test_a_file_name_stays_text(server):
@@ -279,7 +298,10 @@ def test_jobs_and_corrections_survive_a_kill(tmp_path):
 
 def test_a_token_and_the_limits_on_the_queue_and_on_time(tmp_path):
     with serving(tmp_path / "data", "--queue-limit", "1", "--time-limit", "4", RUBRICATOR_TOKEN="s3cret") as server:
+        assert "s3cret" not in server.address
         assert [server.get(path).status_code for path in ("/", "/api/health")] == [200, 200]
+        assert refusal(server.upload(path="parse")) == (401, "unauthorized")
+        assert server.get("/openapi.json").json()["paths"]["/api/parse"]["post"]["security"] == [{"token": []}]
         for headers in ({}, {"authorization": "Bearer wrong"}):
             assert {refusal(server.get(path, headers=headers)) for path in ("/api/documents", "/metrics")} == {
                 (401, "unauthorized")
@@ -301,12 +323,20 @@ def test_a_token_and_the_limits_on_the_queue_and_on_time(tmp_path):
         assert answers[1].json()["detail"] == "contract.pdf: stopped at the time limit of 4 s"
 
 
-def test_it_refuses_to_start_off_loopback_without_a_token(run, capfd, tmp_path, monkeypatch):
+def test_off_loopback_a_new_token_guards_parsing_too(fails, tmp_path, monkeypatch):
+    started = []
+
+    def note_and_stop(settings):
+        started.append(settings)
+        raise InvalidFileError("test", "stopped")
+
     monkeypatch.delenv("RUBRICATOR_TOKEN", raising=False)
-    with pytest.raises(SystemExit, match="2"):
-        run("serve", "--host", "0.0.0.0", "--data", tmp_path / "data")
-    assert "needs a token" in capfd.readouterr().err
-    assert not (tmp_path / "data").exists()
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: socket.socket())
+    monkeypatch.setattr("rubricator.server.service.Service", note_and_stop)
+    for host in ("0.0.0.0", "localhost"):
+        fails(4, "stopped", "serve", "--host", host, "--data", tmp_path)
+    assert [settings.open_parsing for settings in started] == [False, True]
+    assert started[0].token != started[1].token
 
 
 def test_it_refuses_a_port_or_a_store_that_is_in_use(server, fails, tmp_path):

@@ -10,7 +10,7 @@ from rubricator.cli.reading import parse_options
 from rubricator.cli.terminal import tell
 from rubricator.cli.values import whole
 from rubricator.errors import RubricatorError, first_line, needing_extra
-from rubricator.server.settings import Settings
+from rubricator.server.settings import Settings, new_token
 
 _TOKEN = "RUBRICATOR_TOKEN"
 _SECONDS_TO_FINISH = 1
@@ -22,8 +22,13 @@ def serving_options() -> ArgumentParser:
     usual = " (default: %(default)s)"
     add("--port", type=whole(0), default=8000, metavar="N", help=f"0 takes a free one{usual}")
     add("--data", type=Path, default=Settings.data, metavar="DIR", help=f"for documents and corrections{usual}")
-    add("--host", default="127.0.0.1", metavar="ADDRESS", help=f"any but loopback needs a token{usual}")
-    add("--token", help=f"that every client must send; better given as ${_TOKEN}")
+    add(
+        "--host",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help=f"on any but loopback, parsing needs the token too{usual}",
+    )
+    add("--token", help=f"that every client must send; better given as ${_TOKEN} (default: a new one, printed)")
     add("--size-limit", type=whole(1), default=Settings.most_megabytes, metavar="MB", help=f"of a file{usual}")
     add("--page-limit", type=whole(1), default=Settings.most_pages, metavar="N", help=f"of a file{usual}")
     add("--queue-limit", type=whole(1), default=Settings.most_waiting, metavar="N", help=f"of waiting files{usual}")
@@ -45,15 +50,14 @@ def serve(options: Namespace) -> int:
     if options.pages:
         options.refuse("serve reads all the pages of each file; leave --pages out")
     # Workers and the programs that they start have no use for it.
-    token = os.environ.pop(_TOKEN, None)
-    token = options.token or token or None
-    if token and not re.fullmatch(r"[!-~]+", token):
+    given = os.environ.pop(_TOKEN, None)
+    given = options.token or given
+    if given and not re.fullmatch(r"[!-~]+", given):
         options.refuse("the token must be of ASCII letters, digits and punctuation, with no spaces")
-    if not token and not is_loopback(options.host):
-        options.refuse(f"--host {options.host} is open to other machines, so it needs a token; set ${_TOKEN}")
-    limits = chosen_limits(options)
+    token, open_parsing = given or new_token(), not given and is_loopback(options.host)
+    workers, limits = options.jobs or core_count(), chosen_limits(options)
     most = options.size_limit, options.page_limit, options.queue_limit
-    settings = Settings(options.data, token, options.jobs or core_count(), *most, limits, parse_options(options))
+    settings = Settings(options.data, token, open_parsing, workers, *most, limits, parse_options(options))
 
     family, host = (socket.AF_INET6, f"[{options.host}]") if ":" in options.host else (socket.AF_INET, options.host)
     try:
@@ -74,6 +78,8 @@ def serve(options: Namespace) -> int:
             timeout_keep_alive=75,
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
-        tell(f"serving at http://{host}:{listener.getsockname()[1]}/ with data in {options.data}")
+        # A browser never sends an address's fragment, so the token reaches no proxy's log.
+        fragment = "" if given else f"#token={token}"
+        tell(f"serving at http://{host}:{listener.getsockname()[1]}/{fragment} with data in {options.data}")
         uvicorn.Server(config).run([listener])
     return 0

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from rubricator.errors import RubricatorError, first_line
 from rubricator.server import wire
-from rubricator.server.guard import Guard
+from rubricator.server.guard import STATELESS, Guard
 from rubricator.server.metrics import Measured
 from rubricator.server.refusals import Code, Problem, RefusalError
 from rubricator.server.routes import corrections, documents, exports, status, training
@@ -30,7 +30,11 @@ class _Application(FastAPI):
         spec = super().openapi()
         spec["components"]["schemas"] |= wire.components
         spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        spec["security"] = [{"token": []}, {}]
+        # An empty requirement makes the token optional.
+        opened = STATELESS if self.state.service.settings.open_parsing else ("/api/health",)
+        for path, operations in spec["paths"].items():
+            for operation in operations.values():
+                operation["security"] = [{"token": []}, {}] if path in opened else [{"token": []}]
         return spec
 
 

@@ -26,6 +26,8 @@ _HEADERS = {
     "cache-control": "no-store",
 }
 _HOST = re.compile(r"(?:\[([0-9a-f:]+)\]|([\w.-]+))(?::\d+)?")
+# These touch nothing stored, so `Settings.open_parsing` opens them.
+STATELESS = ("/api/parse", "/api/health", "/api/about", "/metrics")
 _UPLOADS = ("/api/parse", "/api/documents")
 _MEGABYTE = 2**20
 _FORM_BYTES, _OTHER_MEGABYTES = 2**14, 4
@@ -62,27 +64,34 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = self._check_token(path, headers) if self._settings.token else _check_site(path, headers)
+        has_token = _has_token(headers, self._settings.token)
+        scope.setdefault("state", {})["has_token"] = has_token
+        refusal = None if has_token else self._check_stranger(path, headers)
         if not refusal and int(headers.get("content-length", 0)) > most:
             refusal = RefusalError("too_large", too_large)
         await (refuse(refusal) if refusal else self._app)(scope, limited, hardened)
 
-    def _check_token(self, path: str, headers: Headers) -> RefusalError | None:
-        """A browser never sends it unasked, so another site's page gains nothing by a request."""
+    def _check_stranger(self, path: str, headers: Headers) -> RefusalError | None:
+        """What may be asked without the token."""
+        if self._settings.open_parsing and path in STATELESS:
+            return _check_site(headers)
         if path in ("/", "/api/health", "/openapi.json") or path.startswith("/page/"):
             return None
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and hmac.compare_digest(token.encode(), str(self._settings.token).encode()):
-            return None
-        return RefusalError("unauthorized", "send the service's token, as the header Authorization: Bearer TOKEN")
+        return RefusalError.unauthorized()
 
 
-def _check_site(path: str, headers: Headers) -> RefusalError | None:
+def _has_token(headers: Headers, token: str) -> bool:
+    """A browser never sends it unasked, so another site's page gains nothing by a request."""
+    scheme, _, sent = headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and hmac.compare_digest(sent.encode(), token.encode())
+
+
+def _check_site(headers: Headers) -> RefusalError | None:
     """The Host stops a site that points its own name at this machine, and the others stop one that asks openly."""
     host = headers.get("host", "").lower()
     if not (match := _HOST.fullmatch(host)) or not is_loopback(match[1] or match[2]):
         return RefusalError("forbidden", "without a token, the service answers only as localhost or a loopback address")
     is_ours = headers.get("origin") in (None, f"http://{host}")
-    if is_ours and (path == "/" or headers.get("sec-fetch-site", "none") in ("none", "same-origin")):
+    if is_ours and headers.get("sec-fetch-site", "none") in ("none", "same-origin"):
         return None
     return RefusalError("forbidden", "requests from another site's page are refused")

@@ -52,6 +52,11 @@ class RefusalError(Exception):
         self.status = _STATUS.get(code, 422)
 
     @staticmethod
+    def unauthorized() -> "RefusalError":
+        how = "as the header Authorization: Bearer TOKEN; unless it was given one, it printed one when it started"
+        return RefusalError("unauthorized", f"send the service's token, {how}")
+
+    @staticmethod
     def busy(most_waiting: int) -> "RefusalError":
         return RefusalError("busy", f"the queue is full, at its limit of {most_waiting}; try again")
 

@@ -10,11 +10,13 @@ from rubricator.server.refusals import Problem, RefusalError
 _JSON = "application/json"
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 _MEANINGS = {
+    401: "The token is missing or wrong.",
     404: "There is no such thing.",
     409: "The document has changed or is not parsed yet, or there is nothing to act on.",
     413: "The size or page limit is passed.",
     422: "The request or the file is bad, or its work passed a time or memory limit.",
     429: "The queue is full.",
+    507: "The disk is full, or the store cannot be read or written.",
 }
 
 components: dict[str, Any] = {}
@@ -26,10 +28,11 @@ def _content(kind: Any) -> dict[str, Any]:
     return {"content": {_JSON: {"schema": schema}}}
 
 
-def described(answer: Any, *refusals: int, status: int = 200, body: Any = None) -> dict[str, Any]:
-    """A route's keywords. `answer` is a type, a list of media types, or None."""
+def described(answer: Any, *refusals: int, status: int = 200, body: Any = None, guarded: bool = True) -> dict[str, Any]:
+    """A route's keywords. `answer` is a type, a list of media types, or None. Only health is not `guarded`."""
+    refusals = (*refusals, 401, 507) if guarded else refusals
     media = {"content": {name: {} for name in answer}} if isinstance(answer, list) else answer and _content(answer)
-    responses = {code: {"description": _MEANINGS[code], **_content(Problem)} for code in refusals}
+    responses = {code: {"description": _MEANINGS[code], **_content(Problem)} for code in sorted(refusals)}
     return {
         "status_code": status,
         "response_class": Response,

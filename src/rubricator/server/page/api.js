@@ -1,6 +1,6 @@
 // The service's API. Addresses are relative, so the page also works below a proxy's path.
 
-import { ask } from "./dialogs.js";
+import { authorization, obtainToken } from "./token.js";
 
 class Refusal extends Error {
   constructor(problem) {
@@ -10,27 +10,19 @@ class Refusal extends Error {
 }
 
 const UNREACHABLE = { code: "unreachable", detail: "The service does not answer. Is it still running?" };
-const TOKEN = "rubricator-token";
 const POLL_MILLISECONDS = { busy: 250, idle: 4000 };
-let askingForToken = null;
 
-const authorization = () => `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}`;
-
-async function obtainToken() {
-  const text = sessionStorage.getItem(TOKEN) ? "That token was not accepted." : "This service needs its token.";
-  askingForToken ??= ask("Access token", text, "password").finally(() => (askingForToken = null));
-  const token = await askingForToken;
-  if (token) sessionStorage.setItem(TOKEN, token.replace(/[^!-~]/g, ""));
-  return Boolean(token);
-}
+// A route that is open on the service's own machine is "forbidden" elsewhere, until the token comes.
+const wantsToken = (problem) => problem.code === "unauthorized" || problem.code === "forbidden";
 
 export async function request(method, path, body, signal) {
   const headers = { authorization: authorization(), "content-type": "application/json" };
   const response = await fetch(`api/${path}`, { method, headers, body: body && JSON.stringify(body), signal })
     .catch((error) => Promise.reject(signal?.aborted ? error : new Refusal(UNREACHABLE)));
-  if (response.status === 401 && (await obtainToken())) return request(method, path, body, signal);
-  if (!response.ok) throw new Refusal(await response.json().catch(() => UNREACHABLE));
-  return response;
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => UNREACHABLE);
+  if (wantsToken(problem) && (await obtainToken())) return request(method, path, body, signal);
+  throw new Refusal(problem);
 }
 
 export const get = async (path, signal) => (await request("GET", path, undefined, signal)).json();
@@ -46,7 +38,12 @@ export function upload(file, password, onprogress) {
     call.setRequestHeader("authorization", authorization());
     call.responseType = "json";
     call.upload.onprogress = onprogress;
-    call.onloadend = () => (call.status === 202 ? resolve(call.response) : reject(new Refusal(call.response ?? UNREACHABLE)));
+    call.onloadend = async () => {
+      const answer = call.response ?? UNREACHABLE;
+      if (call.status === 202) resolve(answer);
+      else if (wantsToken(answer) && (await obtainToken())) resolve(upload(file, password, onprogress));
+      else reject(new Refusal(answer));
+    };
     call.send(form);
   });
 }

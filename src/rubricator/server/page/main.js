@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { fill, h, notice, spinner } from "./dom.js";
 import { library } from "./library.js";
 import { review } from "./review/view.js";
+import { takeTokenFromAddress } from "./token.js";
 import { training } from "./training.js";
 import { uploads } from "./uploads.js";
 
@@ -49,8 +50,12 @@ function acceptDrops(about) {
   });
 }
 
+takeTokenFromAddress();
+// A restarted service prints a new address, and opening that in this tab changes only the fragment.
+addEventListener("hashchange", () => takeTokenFromAddress() && location.reload());
 fill(app, spinner("Connecting…"));
 try {
+  await get("training"); // Unlike "about" it always needs the token, so no view opens without one.
   const about = await get("about");
   addEventListener("hashchange", () => route(about));
   acceptDrops(about);

@@ -12,6 +12,7 @@ from starlette.concurrency import run_in_threadpool
 from rubricator.document import Zone
 from rubricator.export import DPI, FORMATS, SMALLEST_CHUNK, ExportSettings
 from rubricator.server import tasks
+from rubricator.server.refusals import RefusalError
 from rubricator.server.routes.uploads import Uploaded
 from rubricator.server.service import Running
 from rubricator.server.wire import described
@@ -51,12 +52,14 @@ async def parse(
     request: Request,
     form: Uploaded,
     export: Exporting,
-    trained: Annotated[bool, Query(description="Use the model that was trained here and applied.")] = False,
+    trained: Annotated[bool, Query(description="Use the model that was applied here. It needs the token.")] = False,
 ) -> Response:
     """Parse a file and answer with the output. Nothing is kept.
 
     The header `Rubricator-Warning` names any pages without usable text, percent-encoded.
     """
+    if trained and not request.state.has_token:  # The model holds words of the stored documents.
+        raise RefusalError.unauthorized()
     name, options = form.upload.name, form.upload.options(service.settings.options)
     async with service.calls.turn(request):
         if trained:

@@ -28,7 +28,7 @@ class About(Struct, frozen=True):
     most_pages: int
 
 
-@router.get("/api/health", **described(Health))
+@router.get("/api/health", **described(Health, guarded=False))
 async def get_health() -> Response:
     """Answers at once, however busy the workers are. It needs no token."""
     return reply(Health())
