@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-from rubricator.errors import FileAccessError, InvalidFileError
+from rubricator.errors import FileAccessError, InvalidFileError, first_line
 
 # These are decoded whole, into many times their size.
 MOST_MEGABYTES = {".txt": 200, ".csv": 500, ".tsv": 500, ".json": 2000}
@@ -44,4 +44,4 @@ def write_file(path: Path, content: bytes) -> None:
 
 
 def _reason(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+    return first_line(error).lower()

@@ -7,9 +7,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from rubricator.errors import InvalidFileError, MissingExtraError
+from rubricator.errors import FileAccessError, InvalidFileError, MissingExtraError, first_line
 
 SECONDS = 300
+_ROOM_BYTES = 2**22  # For LibreOffice's profile and a short PDF.
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _USUAL_FOLDERS = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
 _HOW_TO_INSTALL = (
@@ -55,16 +56,27 @@ def _to_pdf(data: bytes, name: str, seconds: float) -> bytes:
     package = settled(data, name)
     if not (program := find_libreoffice()):
         raise MissingExtraError(name, _HOW_TO_INSTALL)
-    with tempfile.TemporaryDirectory(prefix="rubricator-", ignore_cleanup_errors=True) as temporary:
-        folder = Path(temporary)
-        (folder / "document.docx").write_bytes(package)
-        try:
+    try:
+        with tempfile.TemporaryDirectory(prefix="rubricator-", ignore_cleanup_errors=True) as temporary:
+            folder = Path(temporary)
+            (folder / "document.docx").write_bytes(package)
+            _check_room(folder, package)
             _convert(program, folder, seconds)
+            _check_room(folder, package)
+            if not (folder / "document.pdf").exists():
+                raise InvalidFileError(name, "LibreOffice cannot convert it: it is damaged, or Writer is missing")
             return (folder / "document.pdf").read_bytes()
-        except subprocess.TimeoutExpired:
-            raise InvalidFileError(name, f"LibreOffice did not finish converting it in {seconds:g} seconds") from None
-        except FileNotFoundError:
-            raise InvalidFileError(name, "LibreOffice cannot convert it: it is damaged, or Writer is missing") from None
+    except subprocess.TimeoutExpired:
+        raise InvalidFileError(name, f"LibreOffice did not finish converting it in {seconds:g} seconds") from None
+    except OSError as error:
+        raise FileAccessError(name, f"cannot convert it in the temporary folder: {first_line(error)}") from None
+
+
+def _check_room(folder: Path, package: bytes) -> None:
+    """Out of room, LibreOffice gives no PDF or a part of one, and no reason. So we write as much as it needs."""
+    with tempfile.TemporaryFile(dir=folder) as trial:
+        for _ in range(1 + 2 * len(package) // _ROOM_BYTES):
+            trial.write(os.urandom(_ROOM_BYTES))  # Some disks would compress zeros away.
 
 
 def _convert(program: str, folder: Path, seconds: float) -> None:

@@ -85,6 +85,9 @@ def _add_page(app: FastAPI) -> None:
 
 async def _answer(_: Request, error: Exception) -> Response:
     match error:
+        case HTTPException(__cause__=OSError() as cause):  # A large upload is spooled to a temporary file.
+            detail = f"cannot keep the upload in a temporary file: {first_line(cause)}"
+            return wire.refuse(RefusalError("storage", detail))
         case HTTPException():
             detail = error.detail.encode(errors="replace").decode()
             problem = Problem(_CODES.get(error.status_code, "invalid_request"), detail)
@@ -94,6 +97,4 @@ async def _answer(_: Request, error: Exception) -> Response:
             return wire.refuse(RefusalError("invalid_request", "; ".join(faults)))
         case ClientDisconnect():
             return wire.refuse(RefusalError("invalid_request", "the client went away"))
-        case sqlite3.OperationalError():
-            return wire.refuse(RefusalError("storage", f"the store failed: {first_line(error)}"))
     return wire.refuse(RefusalError.of(error, "the store"))

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import ExitStack
 from pathlib import Path
 
-from rubricator.errors import FileAccessError, InvalidFileError
+from rubricator.errors import FileAccessError, InvalidFileError, first_line
 
 # A release only ever appends to these.
 MIGRATIONS = (
@@ -67,7 +67,7 @@ def open_database(path: Path) -> sqlite3.Connection:
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise FileAccessError(str(path), "another server is using it; stop that, or choose other --data") from None
-        raise FileAccessError(str(path), f"cannot open: {error}") from None
+        raise FileAccessError(str(path), f"cannot open: {first_line(error)}") from None
 
 
 def _migrate(database: sqlite3.Connection, name: str) -> None:

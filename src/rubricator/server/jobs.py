@@ -1,5 +1,6 @@
 """Work in the background. A job is in the store from first to last, so one that is cut short starts again."""
 
+import sqlite3
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +20,7 @@ from rubricator.server.desk import Desk
 from rubricator.server.lanes import PRELOAD
 from rubricator.server.metrics import Metrics
 from rubricator.server.records import Job, JobKind, Model, TrainingRequest
-from rubricator.server.refusals import RefusalError
+from rubricator.server.refusals import Problem, RefusalError
 from rubricator.server.settings import Settings
 from rubricator.server.store import Store, new_id, now
 
@@ -27,6 +28,7 @@ Result = TypeVar("Result")
 
 # A service manager ends the workers together with the server, which is no fault of their files.
 _SECONDS_TO_NOTICE_SHUTDOWN = 2
+_SECONDS_BETWEEN_WRITES = 1
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Jobs:
         self.pool, self._threads = Pool(size, PRELOAD), ThreadPoolExecutor(size)
         self._lock, self._training, self._closing = threading.Lock(), threading.Lock(), threading.Event()
         self._running: dict[str, _Running] = {}
+        self._unrecorded: dict[str, Problem] = {}
         self.unfinished: set[str] = set()
 
     def start(self) -> None:
@@ -85,6 +88,9 @@ class Jobs:
         return model.id, {one.task: self._store.model_folder(model.id) / one.task for one in model.lessons if one.used}
 
     def with_progress(self, job: Job) -> Job:
+        """The job as it stands now, which may be ahead of its row."""
+        if job.is_unfinished and (problem := self._unrecorded.get(job.id)):
+            return replace(job, state="failed", error=problem)
         running = self._running.get(job.id)
         return running.job if running and job.state == "running" else job
 
@@ -116,11 +122,23 @@ class Jobs:
                         del self._running[job.id]
         except Exception as error:
             has_crashed = isinstance(error, StoppedError) and error.reason == "crash"
-            is_closing = self._closing.wait(_SECONDS_TO_NOTICE_SHUTDOWN if has_crashed else 0)
-            if not is_closing and self._store.move_job(job.id, "failed", RefusalError.of(error, name).problem):
-                self._metrics.jobs.labels(job.kind, "failed").inc()
+            if not self._closing.wait(_SECONDS_TO_NOTICE_SHUTDOWN if has_crashed else 0):
+                self._fail(job, RefusalError.of(error, name).problem)
         finally:
             self.unfinished.discard(job.id)
+
+    def _fail(self, job: Job, problem: Problem) -> None:
+        """A full disk has no room even for the failure, which is then shown from memory until it can be stored."""
+        while True:
+            try:
+                if self._store.move_job(job.id, "failed", problem):
+                    self._metrics.jobs.labels(job.kind, "failed").inc()
+                self._unrecorded.pop(job.id, None)
+                return
+            except sqlite3.OperationalError:
+                self._unrecorded[job.id] = problem
+            if self._closing.wait(_SECONDS_BETWEEN_WRITES):
+                return
 
     def _call(self, job: Job, limits: Limits, function: Callable[..., Result], *arguments: Any) -> Result:
         running = self._running[job.id]

@@ -1,8 +1,8 @@
 """Training on the reviewed documents, in a worker: labels, and headings and zones where those were corrected."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -11,7 +11,7 @@ from typing import Literal
 from rubricator import teaching
 from rubricator.batch.serving import report_progress
 from rubricator.document import Document
-from rubricator.errors import RubricatorError
+from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.evaluate.folds import split
 from rubricator.evaluate.titles import scoring as title_scoring
 from rubricator.evaluate.zones import folds as zone_folds
@@ -51,6 +51,8 @@ def learn(reviewed: Sequence[Stored], request: TrainingRequest, folder: Path) ->
     for task, (teach, is_due) in due.items():
         try:
             lessons += [teach(documents, request, folder / task)] if is_due else []
+        except FileAccessError:  # A full disk is no fault of the documents, and must not cost the last model.
+            raise
         except RubricatorError as error:
             failures.append(f"Cannot learn {task}: {error.cause}.")
             lessons.append(Lesson(task, used=False, notes=(failures[-1],)))
@@ -78,9 +80,14 @@ def _folds(documents: Sequence[Document], most: int) -> int:
     return min(len({document.source and document.source.sha256 for document in documents}), most)
 
 
-def _if_enough() -> AbstractContextManager[None]:
+@contextmanager
+def _if_enough() -> Iterator[None]:
     """Cross-validation needs more documents than training does."""
-    return suppress(RubricatorError)
+    try:
+        yield
+    except RubricatorError as error:
+        if isinstance(error, FileAccessError):
+            raise
 
 
 def _labels(documents: Sequence[Document], request: TrainingRequest, folder: Path) -> Lesson:

@@ -25,6 +25,10 @@ class Job(Struct, frozen=True):
     done: int = 0
     total: int = 0
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in ("queued", "running")
+
 
 class Summary(Struct, frozen=True):
     """A stored document. `ready`: it has been parsed. `warning` names pages without usable text.

@@ -1,11 +1,12 @@
 """Why a request or a job fails, in the form that the API reports."""
 
+import sqlite3
 from typing import Literal
 
 from msgspec import Struct
 
 from rubricator.batch.limits import StoppedError
-from rubricator.errors import FileAccessError, MissingExtraError, PasswordError, RubricatorError
+from rubricator.errors import FileAccessError, MissingExtraError, PasswordError, RubricatorError, first_line
 
 Code = Literal[
     "invalid_request",
@@ -65,5 +66,7 @@ class RefusalError(Exception):
         """For whatever the work on the file `name` raised. Its path in the store is nobody's business."""
         if isinstance(error, RefusalError):
             return error
+        if isinstance(error, sqlite3.OperationalError):
+            return RefusalError("storage", f"the store failed: {first_line(error)}")
         failure = RubricatorError.wrapping(error, name)
         return RefusalError(_CODES.get(type(failure), "bad_file"), f"{name}: {failure.cause}")

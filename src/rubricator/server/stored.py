@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -61,13 +62,31 @@ class Stored:
         return after_steps(Review.of(self.parsed()), map(msgspec.json.Decoder(Step).decode, self.steps))
 
     def write(self, file: str, content: IO[bytes]) -> None:
-        """It is on the disk before any row says so."""
+        """It appears whole or not at all, for its owner only, and is on the disk before any row says so."""
+        partial = self.folder / f"{file}.partial"
         try:
             if file == SOURCE:
-                self.folder.mkdir()
-            with (self.folder / file).open("wb") as target:
-                shutil.copyfileobj(content, target)
-                target.flush()
-                os.fsync(target.fileno())
+                self.folder.mkdir(0o700)
+                _sync_folder(self.folder.parent)
+            try:
+                partial.touch(0o600)
+                with partial.open("wb") as target:
+                    shutil.copyfileobj(content, target)
+                    target.flush()
+                    os.fsync(target.fileno())
+                partial.replace(self.folder / file)
+            finally:
+                partial.unlink(missing_ok=True)
+            _sync_folder(self.folder)
         except OSError as error:
             raise FileAccessError(self.name, f"cannot store it: {first_line(error).lower()}") from None
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that a file's name outlasts a power cut too. Windows and some network disks cannot do it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -74,11 +74,11 @@ def delete_document(service: Running, document: str) -> Response:
 def parse_again(service: Running, document: str) -> Response:
     """Parse it again, with the model in use. Corrections stay, and the change can be undone."""
     with service.store.transaction():
-        summary = service.store.summary(document)
+        summary = _with_progress(service, service.store.summary(document))
         if summary.reviewed:
             raise RefusalError("conflict", f"{summary.name}: marked as reviewed, so it is left as it is")
-        if summary.job and summary.job.kind == "parse" and summary.job.state in ("queued", "running"):
-            return reply(service.jobs.with_progress(summary.job), 202)
+        if summary.job and summary.job.kind == "parse" and summary.job.is_unfinished:
+            return reply(summary.job, 202)
         service.jobs.check_room()
         return reply(service.jobs.add("parse", document), 202)
 

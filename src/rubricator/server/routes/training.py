@@ -32,7 +32,7 @@ def get_training(service: Running) -> Response:
 def train(service: Running, request: Annotated[TrainingRequest, body_of(TrainingRequest)]) -> Response:
     """Learn labels, and headings and zones where those were corrected, from the reviewed documents."""
     with service.store.transaction():
-        if (last := service.store.last_training()) and last.state in ("queued", "running"):
+        if (last := service.store.last_training()) and service.jobs.with_progress(last).is_unfinished:
             raise RefusalError("conflict", "training is under way already")
         if not any(summary.reviewed for summary in service.store.summaries()):
             raise RefusalError("conflict", "no document is marked as reviewed")
