@@ -2,21 +2,27 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
 from rubricator.batch import ONE_THREAD, collect_less
 from rubricator.batch.launch import allow_forking
 from rubricator.cli.arguments import read_arguments
-from rubricator.cli.terminal import tell
+from rubricator.cli.terminal import emit, tell
 from rubricator.errors import RubricatorError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = read_arguments(arguments)
+    options = Namespace(command="rubricator")
     try:
+        try:
+            options = read_arguments(arguments)
+        except SystemExit:
+            emit(b"")  # What --help or --version has printed may not fit on the disk either.
+            raise
         # This must come before numpy loads, and `--help` should not wait for numpy either.
         os.environ.update(ONE_THREAD)
         collect_less()

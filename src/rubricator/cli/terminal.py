@@ -1,15 +1,25 @@
 """Results on standard output; messages and progress on standard error."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from rubricator.errors import FileAccessError, first_line
 from rubricator.export.outline import printable
 
 
 def emit(content: bytes) -> None:
-    sys.stdout.buffer.write(content)
-    sys.stdout.buffer.flush()
+    rest = memoryview(content)
+    try:
+        while rest:  # With PYTHONUNBUFFERED, a disk that fills up takes a part and raises nothing.
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again as it exits.
+        raise FileAccessError("standard output", f"cannot write: {first_line(error)}") from None
 
 
 def tell(message: str | None) -> None:
