@@ -345,18 +345,18 @@ def test_it_refuses_a_port_or_a_store_that_is_in_use(server, fails, tmp_path):
     fails(3, "another server is using it", "serve", "--port", 0, "--data", server.data)
 
 
-@pytest.fixture
-def first_store(tmp_path):
+@pytest.fixture(params=range(1, len(database.MIGRATIONS) + 1))
+def sample_store(request, tmp_path):
     stored = Path(__file__).parent / "stored"
     with closing(sqlite3.connect(tmp_path / "rubricator.sqlite")) as connection:
-        connection.executescript((stored / "store-version-1.sql").read_text(encoding="utf-8"))
+        connection.executescript((stored / f"store-version-{request.param}.sql").read_text(encoding="utf-8"))
     (folder := tmp_path / "documents" / "d1.stored").mkdir(parents=True)
     shutil.copy(stored / "version-1.json", folder / "parsed.json")
     return tmp_path
 
 
-def test_a_store_of_version_1_opens_with_its_corrections_and_history(first_store):
-    with closing(Store(first_store)) as store:
+def test_a_store_of_each_version_opens_with_its_corrections_and_history(sample_store):
+    with closing(Store(sample_store)) as store:
         desk = Desk(store)
         assert (desk.blocks("d1").blocks[0].labels[-1], desk.blocks("d1").corrected) == ("name", {"b1": ("labels",)})
         assert [job.state for job in store.unfinished_jobs()] == ["queued"]
@@ -365,14 +365,14 @@ def test_a_store_of_version_1_opens_with_its_corrections_and_history(first_store
         assert desk.turn("d1", 3, undo=False).splices[0].blocks[0].role == "paragraph"
 
 
-def test_a_migration_runs_once_or_not_at_all_and_an_older_release_refuses_the_result(first_store, monkeypatch):
+def test_a_migration_runs_once_or_not_at_all_and_an_older_release_refuses_the_result(sample_store, monkeypatch):
     known = database.MIGRATIONS
     monkeypatch.setattr(database, "MIGRATIONS", (*known, "CREATE TABLE later (x); SELECT * FROM missing"))
     with pytest.raises(Exception, match="no such table: missing"):
-        Store(first_store)
+        Store(sample_store)
     monkeypatch.setattr(database, "MIGRATIONS", (*known, "CREATE TABLE later (x)"))
     for _ in range(2):
-        Store(first_store).close()
+        Store(sample_store).close()
     monkeypatch.undo()
     with pytest.raises(InvalidFileError, match="upgrade Rubricator"):
-        Store(first_store)
+        Store(sample_store)

@@ -1,6 +1,7 @@
 """The SQLite database and its migrations. Its `user_version` is the number of those that have been made."""
 
 import sqlite3
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -48,12 +49,17 @@ MIGRATIONS = (
         reasons TEXT NOT NULL
     );
     """,
+    "ALTER TABLE documents DROP COLUMN password",
 )
 # The exclusive lock keeps a second server out, and ends with the process however that ends.
 _SETTINGS = ("locking_mode = EXCLUSIVE", "journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
 
 
-def open_database(path: Path) -> sqlite3.Connection:
+Preparations = Mapping[int, Callable[[sqlite3.Connection], None]]
+
+
+def open_database(path: Path, preparations: Preparations) -> sqlite3.Connection:
+    """`preparations` gives, by version, what must be done before the migration to it."""
     try:
         with ExitStack() as on_failure:
             database = sqlite3.connect(path, timeout=1, check_same_thread=False, isolation_level=None)
@@ -61,7 +67,7 @@ def open_database(path: Path) -> sqlite3.Connection:
             database.row_factory = sqlite3.Row
             for setting in _SETTINGS:
                 database.execute(f"PRAGMA {setting}")
-            _migrate(database, str(path))
+            _migrate(database, str(path), preparations)
             on_failure.pop_all()
             return database
     except sqlite3.Error as error:
@@ -70,9 +76,11 @@ def open_database(path: Path) -> sqlite3.Connection:
         raise FileAccessError(str(path), f"cannot open: {first_line(error)}") from None
 
 
-def _migrate(database: sqlite3.Connection, name: str) -> None:
+def _migrate(database: sqlite3.Connection, name: str, preparations: Preparations) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > len(MIGRATIONS):
         raise InvalidFileError(name, f"store version {version} is unknown to this release; upgrade Rubricator")
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        if version and number in preparations:  # A new store has nothing to prepare.
+            preparations[number](database)
         database.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")

@@ -190,6 +190,7 @@ class Jobs:
         limits = Limits(stalled_seconds=None, megabytes=self._settings.limits.megabytes)
         folder = self._store.model_folder(model)
         try:
+            folder.mkdir(0o700)
             learned = self._call(job, limits, lessons.learn, list(reviewed.values()), request, folder)
             with self._store.transaction():
                 if not reviewed.keys() <= {one.id for one in self._store.summaries()}:

@@ -24,7 +24,7 @@ class Service:
     """Jobs, calls that parse or export, and the page's views each have their own workers, so none waits for another."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.metrics, self.store = settings, Metrics(), Store(settings.data)
+        self.settings, self.metrics, self.store = settings, Metrics(), Store(settings.data, settings.limits)
         self.desk = Desk(self.store)
         self.calls, self.views = Lane(settings.workers, settings), Lane(_VIEWERS, settings)
         self.jobs = Jobs(self.store, self.desk, settings, self.metrics)

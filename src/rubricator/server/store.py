@@ -8,19 +8,22 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from rubricator.batch.limits import Limits
 from rubricator.errors import FileAccessError, first_line
 from rubricator.server.database import open_database
 from rubricator.server.records import Job, JobKind, JobState, Medium, Model, Summary, TrainingRequest
 from rubricator.server.refusals import Problem, RefusalError
 from rubricator.server.review.state import Review, Step
 from rubricator.server.stored import Facts, Stored, Upload
+from rubricator.server.upgrade import forget_passwords
 from rubricator.structure.labels.explain import Reason
 
 _SUMMARIES = """
@@ -44,7 +47,8 @@ def _json(value: object) -> str:
 class Store:
     """Any thread may call. Calls inside one `transaction` happen together or not at all."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, limits: Limits | None = None) -> None:
+        """`limits` hold for the worker that opens an older store's files to upgrade it."""
         self._folder, self._lock = folder.resolve(), threading.RLock()
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -53,10 +57,18 @@ class Store:
                 (folder / part).mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise FileAccessError(str(folder), f"cannot keep data here: {first_line(error).lower()}") from None
-        self._database = open_database(folder / "rubricator.sqlite")
+        self._keep_private()
+        forget = partial(forget_passwords, folder_of=self.document_folder, limits=limits or Limits())
+        self._database = open_database(folder / "rubricator.sqlite", {2: forget})
         self._run("UPDATE jobs SET state = 'queued' WHERE state = 'running'")
         for part in ("documents", "models"):
             self.sweep(part)
+
+    def _keep_private(self) -> None:
+        """The folders above ours may be open to all, and a copy of the store may have lost its modes."""
+        for path in (*self._folder.glob("rubricator.sqlite*"), *self._folder.glob("*/*.stored")):
+            with suppress(OSError):  # Some disks have no modes.
+                path.chmod(0o700 if path.is_dir() else 0o600)
 
     def sweep(self, part: str) -> None:
         """Removes the folders that no row names. Only those with our suffix: `--data` may hold other things."""
@@ -89,8 +101,8 @@ class Store:
         return self._folder / "documents" / f"{document}.stored"
 
     def add_document(self, document: str, upload: Upload, medium: Medium, pages: int) -> None:
-        columns = "id, name, password, contract, added, medium, pages"
-        self._run(f"INSERT INTO documents ({columns}) VALUES (?,?,?,?,?,?,?)", document, *upload, now(), medium, pages)
+        columns = "id, name, contract, added, medium, pages"
+        self._run(f"INSERT INTO documents ({columns}) VALUES (?,?,?,?,?,?)", document, *upload, now(), medium, pages)
 
     def summaries(self) -> list[Summary]:
         return [_summary(row) for row in self._run(f"{_SUMMARIES} ORDER BY documents.rowid DESC")]
@@ -109,7 +121,7 @@ class Store:
             query = "SELECT step FROM steps WHERE document = ? AND NOT undone ORDER BY number"
             steps = tuple(step for (step,) in self._run(query, document)) if with_steps else ()
         contract = None if row["contract"] is None else bool(row["contract"])
-        upload = Upload(row["name"], row["password"], contract)
+        upload = Upload(row["name"], contract)
         return Stored(self.document_folder(document), upload, row["revision"], steps)
 
     def set_ready(self, document: str, facts: Facts) -> None:

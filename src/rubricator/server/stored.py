@@ -17,6 +17,8 @@ from rubricator.server.review.state import Review, Step, after_steps
 
 # The file as it came, the PDF that a Word file became, and the parser's first reading.
 SOURCE, CONVERTED, PARSED = "source", "converted.pdf", "parsed.json"
+# What stands in for a PDF's password; see protected.py.
+DECRYPTED, KEY = "decrypted.pdf", "key"
 
 
 class Facts(NamedTuple):
@@ -33,15 +35,13 @@ class Facts(NamedTuple):
 
 
 class Upload(NamedTuple):
-    """What came with a file."""
+    """What came with a file, and is kept with it. A password is not."""
 
     name: str
-    password: str | None
     contract: bool | None
 
     def options(self, usual: Options) -> Options:
-        contract = usual.contract if self.contract is None else self.contract
-        return replace(usual, password=self.password or usual.password, contract=contract)
+        return usual if self.contract is None else replace(usual, contract=self.contract)
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ class Stored:
     @property
     def name(self) -> str:
         return self.upload.name
+
+    @property
+    def is_protected(self) -> bool:
+        return (self.folder / DECRYPTED).exists()
 
     def parsed(self) -> Document:
         return msgspec.json.decode(read_file(self.folder / PARSED), type=Document)

@@ -1,5 +1,6 @@
 """What workers do for the service. Only they ever open an uploaded file."""
 
+import hashlib
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,11 +18,12 @@ from rubricator.files import read_file
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
 from rubricator.read.source import Input, identify, open_source
+from rubricator.server.protected import decrypted, unlock, with_hash
 from rubricator.server.records import Medium, Revision
 from rubricator.server.refusals import RefusalError
 from rubricator.server.review.carrying import carry
 from rubricator.server.settings import Settings
-from rubricator.server.stored import CONVERTED, PARSED, SOURCE, Facts, Stored
+from rubricator.server.stored import CONVERTED, DECRYPTED, PARSED, SOURCE, Facts, Stored
 from rubricator.structure.labels.assign import assign_labels
 from rubricator.structure.labels.explain import Reason, explain
 from rubricator.structure.map import map_contract
@@ -82,29 +84,39 @@ def _output(document: Document, name: str, export: Export, source: bytes | None,
     return Output(content, outcome.message, len(document.pages))
 
 
-def inspect(stored: Stored, settings: Settings) -> tuple[Medium, int]:
+def inspect(stored: Stored, settings: Settings, password: str | None) -> tuple[Medium, int]:
     """Refuses a file that cannot be opened. The pages of plain text are counted only when it is parsed."""
     given = identify(stored.folder / SOURCE, stored.name)
     if given.kind == "text":
         return given.kind, 0
-    with open_source(given, stored.name, stored.upload.options(settings.options).password) as source:
+    password = password or settings.options.password
+    with open_source(given, stored.name, password) as source:
         _check_length(source.count, stored.name, settings)
         if isinstance(given.content, bytes):  # A Word file is converted once, and not for each picture.
             stored.write(CONVERTED, io.BytesIO(given.content))
-        return given.kind, source.count
+    if password:
+        unlock(stored, password, given)
+    return given.kind, source.count
 
 
 def draw(stored: Stored, settings: Settings, medium: Medium, number: int, scale: float) -> bytes:
-    path = stored.folder / (CONVERTED if (stored.folder / CONVERTED).exists() else SOURCE)
+    file = next((file for file in (DECRYPTED, CONVERTED) if (stored.folder / file).exists()), SOURCE)
     # `identify` would read the whole file for its hash, which a picture has no use for.
-    given, encoded = Input(stored.name, medium, path, sha256=""), io.BytesIO()
-    with open_source(given, stored.name, stored.upload.options(settings.options).password) as source:
+    given, encoded = Input(stored.name, medium, stored.folder / file, sha256=""), io.BytesIO()
+    with open_source(given, stored.name, settings.options.password) as source:
         source.draw(number, scale, mode="RGB").save(encoded, "PNG", compress_level=1)
     return encoded.getvalue()
 
 
+def _parse_stored(stored: Stored, options: Options, settings: Settings, jobs: int) -> Document:
+    if not stored.is_protected:
+        return _parse(stored.folder / SOURCE, stored.name, options, settings, jobs)
+    document = _parse(stored.folder / DECRYPTED, stored.name, options, settings, jobs)
+    return with_hash(document, identify(stored.folder / SOURCE, stored.name).sha256)
+
+
 def read_first(stored: Stored, settings: Settings, jobs: int) -> Facts:
-    document = _parse(stored.folder / SOURCE, stored.name, stored.upload.options(settings.options), settings, jobs)
+    document = _parse_stored(stored, stored.upload.options(settings.options), settings, jobs)
     stored.write(PARSED, io.BytesIO(msgspec.json.encode(document)))
     return Facts.of(document)
 
@@ -117,7 +129,7 @@ def read_again(
     if "titles" in models:
         options, from_file = replace(options, models=(*options.models, models["titles"])), True
     if from_file:
-        review = carry(review, _parse(stored.folder / SOURCE, stored.name, options, settings, jobs))
+        review = carry(review, _parse_stored(stored, options, settings, jobs))
     if "zones" in models:
         review = carry(review, assign_zones(review.document, load_model(models["zones"]), options.contract))
     if "labels" not in models:
@@ -136,8 +148,14 @@ def _current(stored: Stored) -> Document:
 
 
 def export_stored(stored: Stored, settings: Settings, export: Export) -> Output:
-    source = read_file(stored.folder / SOURCE) if FORMATS[export.to].needs_source else None
-    return _output(_current(stored), stored.name, export, source, stored.upload.options(settings.options).password)
+    document = _current(stored)
+    if not FORMATS[export.to].needs_source:
+        return _output(document, stored.name, export, None, None)
+    if not stored.is_protected:
+        return _output(document, stored.name, export, read_file(stored.folder / SOURCE), settings.options.password)
+    with decrypted(stored) as (source, encrypt):
+        output = _output(with_hash(document, hashlib.sha256(source).hexdigest()), stored.name, export, source, None)
+        return output._replace(content=encrypt(output.content))
 
 
 def find_links(stored: Stored) -> bytes:

@@ -42,7 +42,8 @@ async def add_document(service: Running, request: Request, form: Uploaded) -> Re
         on_failure.callback(shutil.rmtree, stored.folder, ignore_errors=True)
         await run_in_threadpool(stored.write, SOURCE, form.file.file)
         async with service.calls.turn(request):
-            medium, pages = await service.calls.call(tasks.inspect, stored, service.settings, name=form.upload.name)
+            arguments = stored, service.settings, form.password
+            medium, pages = await service.calls.call(tasks.inspect, *arguments, name=stored.name)
         summary = await run_in_threadpool(register, medium, pages)
         on_failure.pop_all()
     return reply(summary, 202, {"Location": f"/api/documents/{document}"})

@@ -61,6 +61,7 @@ async def parse(
     if trained and not request.state.has_token:  # The model holds words of the stored documents.
         raise RefusalError.unauthorized()
     name, options = form.upload.name, form.upload.options(service.settings.options)
+    options = replace(options, password=form.password or options.password)
     async with service.calls.turn(request):
         if trained:
             _, folders = await run_in_threadpool(service.jobs.models_in_use)
