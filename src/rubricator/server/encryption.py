@@ -28,7 +28,7 @@ def encrypted_like(content: bytes, original: pikepdf.Pdf, key: bytes) -> bytes:
     for_strings, for_streams = "rc4", "rc4"
     if facts.V >= _FIRST_WITH_METHODS:
         for_strings, for_streams = facts.string_method.name, facts.stream_method.name
-    has_open_metadata = facts.V >= _FIRST_WITH_METHODS and settings.get(Name.EncryptMetadata) is False
+    has_open_metadata = facts.V >= _FIRST_WITH_METHODS and not settings.get(Name.EncryptMetadata, True)
     with _numbered_from_one(content) as pdf:
         metadata = pdf.Root.get(Name.Metadata)
         left_open = metadata.objgen[0] if has_open_metadata and isinstance(metadata, Stream) else None
