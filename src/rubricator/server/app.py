@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from rubricator.errors import RubricatorError, first_line
 from rubricator.server import wire
-from rubricator.server.guard import Guard
+from rubricator.server.guard import STATELESS, Guard
 from rubricator.server.metrics import Measured
 from rubricator.server.refusals import Code, Problem, RefusalError
 from rubricator.server.routes import corrections, documents, exports, status, training
@@ -30,7 +30,11 @@ class _Application(FastAPI):
         spec = super().openapi()
         spec["components"]["schemas"] |= wire.components
         spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-        spec["security"] = [{"token": []}, {}]
+        # An empty requirement makes the token optional.
+        opened = STATELESS if self.state.service.settings.open_parsing else ("/api/health",)
+        for path, operations in spec["paths"].items():
+            for operation in operations.values():
+                operation["security"] = [{"token": []}, {}] if path in opened else [{"token": []}]
         return spec
 
 
@@ -81,6 +85,9 @@ def _add_page(app: FastAPI) -> None:
 
 async def _answer(_: Request, error: Exception) -> Response:
     match error:
+        case HTTPException(__cause__=OSError() as cause):  # A large upload is spooled to a temporary file.
+            detail = f"cannot keep the upload in a temporary file: {first_line(cause)}"
+            return wire.refuse(RefusalError("storage", detail))
         case HTTPException():
             detail = error.detail.encode(errors="replace").decode()
             problem = Problem(_CODES.get(error.status_code, "invalid_request"), detail)
@@ -90,6 +97,4 @@ async def _answer(_: Request, error: Exception) -> Response:
             return wire.refuse(RefusalError("invalid_request", "; ".join(faults)))
         case ClientDisconnect():
             return wire.refuse(RefusalError("invalid_request", "the client went away"))
-        case sqlite3.OperationalError():
-            return wire.refuse(RefusalError("storage", f"the store failed: {first_line(error)}"))
     return wire.refuse(RefusalError.of(error, "the store"))

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -16,6 +17,8 @@ from rubricator.server.review.state import Review, Step, after_steps
 
 # The file as it came, the PDF that a Word file became, and the parser's first reading.
 SOURCE, CONVERTED, PARSED = "source", "converted.pdf", "parsed.json"
+# What stands in for a PDF's password; see protected.py.
+DECRYPTED, KEY = "decrypted.pdf", "key"
 
 
 class Facts(NamedTuple):
@@ -32,15 +35,13 @@ class Facts(NamedTuple):
 
 
 class Upload(NamedTuple):
-    """What came with a file."""
+    """What came with a file, and is kept with it. A password is not."""
 
     name: str
-    password: str | None
     contract: bool | None
 
     def options(self, usual: Options) -> Options:
-        contract = usual.contract if self.contract is None else self.contract
-        return replace(usual, password=self.password or usual.password, contract=contract)
+        return usual if self.contract is None else replace(usual, contract=self.contract)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class Stored:
     def name(self) -> str:
         return self.upload.name
 
+    @property
+    def is_protected(self) -> bool:
+        return (self.folder / DECRYPTED).exists()
+
     def parsed(self) -> Document:
         return msgspec.json.decode(read_file(self.folder / PARSED), type=Document)
 
@@ -61,13 +66,31 @@ class Stored:
         return after_steps(Review.of(self.parsed()), map(msgspec.json.Decoder(Step).decode, self.steps))
 
     def write(self, file: str, content: IO[bytes]) -> None:
-        """It is on the disk before any row says so."""
+        """It appears whole or not at all, for its owner only, and is on the disk before any row says so."""
+        partial = self.folder / f"{file}.partial"
         try:
             if file == SOURCE:
-                self.folder.mkdir()
-            with (self.folder / file).open("wb") as target:
-                shutil.copyfileobj(content, target)
-                target.flush()
-                os.fsync(target.fileno())
+                self.folder.mkdir(0o700)
+                _sync_folder(self.folder.parent)
+            try:
+                partial.touch(0o600)
+                with partial.open("wb") as target:
+                    shutil.copyfileobj(content, target)
+                    target.flush()
+                    os.fsync(target.fileno())
+                partial.replace(self.folder / file)
+            finally:
+                partial.unlink(missing_ok=True)
+            _sync_folder(self.folder)
         except OSError as error:
             raise FileAccessError(self.name, f"cannot store it: {first_line(error).lower()}") from None
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that a file's name outlasts a power cut too. Windows and some network disks cannot do it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -42,7 +42,8 @@ async def add_document(service: Running, request: Request, form: Uploaded) -> Re
         on_failure.callback(shutil.rmtree, stored.folder, ignore_errors=True)
         await run_in_threadpool(stored.write, SOURCE, form.file.file)
         async with service.calls.turn(request):
-            medium, pages = await service.calls.call(tasks.inspect, stored, service.settings, name=form.upload.name)
+            arguments = stored, service.settings, form.password
+            medium, pages = await service.calls.call(tasks.inspect, *arguments, name=stored.name)
         summary = await run_in_threadpool(register, medium, pages)
         on_failure.pop_all()
     return reply(summary, 202, {"Location": f"/api/documents/{document}"})
@@ -74,11 +75,11 @@ def delete_document(service: Running, document: str) -> Response:
 def parse_again(service: Running, document: str) -> Response:
     """Parse it again, with the model in use. Corrections stay, and the change can be undone."""
     with service.store.transaction():
-        summary = service.store.summary(document)
+        summary = _with_progress(service, service.store.summary(document))
         if summary.reviewed:
             raise RefusalError("conflict", f"{summary.name}: marked as reviewed, so it is left as it is")
-        if summary.job and summary.job.kind == "parse" and summary.job.state in ("queued", "running"):
-            return reply(service.jobs.with_progress(summary.job), 202)
+        if summary.job and summary.job.kind == "parse" and summary.job.is_unfinished:
+            return reply(summary.job, 202)
         service.jobs.check_room()
         return reply(service.jobs.add("parse", document), 202)
 
