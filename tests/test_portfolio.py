@@ -88,3 +88,12 @@ def test_its_copy_has_all_the_pages_and_keeps_the_password():
     with pytest.raises(pikepdf.PasswordError):
         pikepdf.open(io.BytesIO(copy))
     assert texts(rubricator.parse(copy, password="open")) == texts(document) == [(1, COVER), (2, "The lease.")]
+
+
+def test_a_protected_file_in_it_protects_the_copy():
+    locked = edited(page("The lease."), encryption=pikepdf.Encryption(user="open", owner="own"))
+    source = portfolio({"a.pdf": locked})
+    document = rubricator.parse(source, password="open")
+    assert texts(document) == [(1, COVER), (2, "The lease.")]
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(io.BytesIO(rubricator.to_bytes(document, "pdf", source=source, password="open")))

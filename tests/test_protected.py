@@ -13,6 +13,7 @@ import pytest
 from pdfs import edited
 from pikepdf import Array, Dictionary, Name
 from serving import CONTRACT, serving
+from test_portfolio import COVER, page, portfolio
 
 from rubricator.errors import FileAccessError
 from rubricator.export import ExportSettings
@@ -163,3 +164,20 @@ def test_an_upgrade_that_is_cut_short_loses_nothing_and_is_done_again(old_store)
     Store(old_store).close()
     assert files_with_a_password(old_store) == []
     assert text_of(obstacle.read_bytes()) == text_of(CONTRACT)
+
+
+@pytest.mark.parametrize("locks", ["the portfolio", "a file in it"])
+def test_a_protected_portfolio_is_whole_after_a_restart(locks, tmp_path):
+    member = page("The lease.") if locks == "the portfolio" else locked("aes-128", page("The lease."))
+    original = portfolio({"lease.pdf": member})
+    with serving(tmp_path / "data") as server:
+        document = server.add(locked("aes-128", original) if locks == "the portfolio" else original, password=USER)
+    with serving(tmp_path / "data") as server:
+        server.json("POST", f"{document}/parse")
+        server.settle()
+        assert [block["text"] for block in server.blocks(document)] == [COVER, "The lease."]
+        assert server.get(f"/api/{document}/pages/2", params={"scale": 0.2}).content.startswith(b"\x89PNG")
+        copy = server.get(f"/api/{document}/export", params={"to": "pdf"}).content
+    assert text_of(copy, USER) == [COVER, "The lease."]
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(io.BytesIO(copy))

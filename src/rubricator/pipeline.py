@@ -6,7 +6,7 @@ from pathlib import Path
 from rubricator.batch.pages import Progress, Reading, read_input
 from rubricator.document import Document, Source
 from rubricator.options import Options
-from rubricator.read.source import identify
+from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse
 from rubricator.structure.network import load_models
@@ -21,7 +21,7 @@ def parse_file(
     name: str | None = None,
 ) -> Document:
     """`name` stands for the file in messages and in the result."""
-    given = identify(source, name, options.password)
+    given = unpack(identify(source, name), options.password)
     reading = read_input(given, options, jobs, progress)
     document = structure(
         reading, Source(Path(given.name).name.encode(errors="replace").decode(), given.sha256), options

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec.structs import replace
 from pypdfium2 import PdfDocument
 
 from rubricator.batch.launch import can_fork
@@ -83,11 +82,8 @@ def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progre
         )
         here = partial(_read_open, pdf, include_hidden=hidden, pasted=pasted)
         tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, PAGES_TOGETHER)
-        pages = sorted(share_pages(elsewhere, tasks, processes, progress, here), key=lambda page: page.page.number)
-        for page in pages:
-            if page.page.number in given.unread:
-                page.page = replace(page.page, problem="damaged")
-        return Reading(pages, read_bookmarks(pdf))
+        pages = share_pages(elsewhere, tasks, processes, progress, here)
+        return Reading(sorted(pages, key=lambda page: page.page.number), read_bookmarks(pdf))
 
 
 def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:

@@ -12,13 +12,13 @@ from rubricator.export.text_layer import add_text_layers
 from rubricator.export.wording import source_name
 from rubricator.read.image_pdf import image_to_pdf
 from rubricator.read.passwords import open_with_password
-from rubricator.read.source import Input, identify
+from rubricator.read.source import Input, identify, unpack
 
 
 def to_pdf(document: Document, source: bytes, *, password: str | None = None, break_signatures: bool = False) -> bytes:
     """`source` is the content of the file that was parsed. Its passwords and permissions carry over."""
     name, content = source_name(document), io.BytesIO()
-    given = identify(source, name, password)
+    given = unpack(identify(source, name), password)
     if document.source and given.sha256 != document.source.sha256:
         raise InvalidFileError(name, "the source given is not the file that was parsed (their hashes differ)")
     try:

@@ -4,7 +4,7 @@ The layer itself is never drawn, so each word is judged by the pixels where it s
 A bar, a marker's stroke and a whited-out word have none, whether they were drawn over the scan or are part of it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -80,6 +80,7 @@ def unseen_letters(
     drawn = _as_picture(draw_only(page, objects, np.ones(len(pictures), bool), scale), scale, words)
     for word in words:
         _judge(word, drawn, characters)
+    _find_misplaced(words, drawn)
     _cover_labelled_bars(words, drawn)
     _cover_from_above(page, objects, pictures, words, drawn, characters)
 
@@ -178,6 +179,20 @@ def _cover_under_bars(word: _Word, bars: Array, around: Array, scale: float, cha
         # The shading of a cell or a heading is also dark and even, but it is no darker than the word on it.
         rest = around[:, columns[~under]]
         word.covered |= under & (around[:, bars].mean() < rest.mean() - _DARKER)
+
+
+def _find_misplaced(words: list[_Word], drawn: _Picture) -> None:
+    """A word on bare paper is no blank if print that no other word accounts for stands right above or below it."""
+    if not (blank := [word for word in words if word.is_blank and word.is_level and not word.is_sign]):
+        return
+    unclaimed = drawn.pixels.copy()
+    for word in words:
+        if not word.is_blank:
+            top, bottom, spare = word.baseline - word.size, word.baseline + 0.3 * word.size, 0.3 * word.size
+            cut_out(unclaimed, drawn.scale, word.left - spare, top, word.right + spare, bottom)[:] = drawn.paper
+    for word in blank:
+        beside = (replace(word, baseline=word.baseline + by * word.size) for by in (-0.7, 0.7))
+        word.is_blank = all(_edges(moved.body(unclaimed, drawn.scale)).mean() < 0.3 for moved in beside)
 
 
 def _lines(words: list[_Word]) -> list[list[_Word]]:

@@ -12,34 +12,32 @@ from pikepdf import Array, Dictionary, Name
 from rubricator.errors import RubricatorError
 from rubricator.read.annotations import typeset
 from rubricator.read.dictionaries import switched_off_layers
+from rubricator.read.soundness import NOTICE_FONT
 
 _FOLDER_MARK = re.compile(r"^<\d+>")
 _PAGE, _NOTICE = (0, 0, 612, 792), (72, 620, 540, 720)
 
 
-# From a file's content and name to it as a PDF, with the numbers of its own pages that stand for unread files.
-OpenMember = Callable[[bytes, str], tuple[pikepdf.Pdf, frozenset[int]]]
-
-
-def join(portfolio: pikepdf.Pdf, open_member: OpenMember) -> tuple[bytes, frozenset[int]]:
-    """The PDF, protected as the portfolio is, and the numbers of the pages that stand for files that cannot be read."""
-    unread, result = set[int](), io.BytesIO()
+def join(portfolio: pikepdf.Pdf, open_member: Callable[[bytes, str], pikepdf.Pdf], password: str | None) -> bytes:
+    """The PDF is protected as the portfolio is. If only a file in it needs the password, then so does the PDF."""
+    encryption: bool | pikepdf.Encryption = portfolio.is_encrypted
+    result = io.BytesIO()
     # Members stay open, since their pages are read as they are saved. pikepdf warns of fields until their form follows.
     with ExitStack() as cleanup, warnings.catch_warnings(action="ignore"):
         for key, attached in portfolio.attachments.items():
             name = _FOLDER_MARK.sub("", attached.filename or key)
             try:
-                member, within = open_member(attached.get_file().read_bytes(), name)
-                unread |= {len(portfolio.pages) + number for number in within}
-                _append(portfolio, cleanup.enter_context(member))
+                member = cleanup.enter_context(open_member(attached.get_file().read_bytes(), name))
+                _append(portfolio, member)
             except (RubricatorError, pikepdf.PdfError, pikepdf.PasswordError, ValueError, TypeError) as error:
                 cause = error.cause if isinstance(error, RubricatorError) else "it is damaged"
                 _append_notice(portfolio, f"{name} is in this portfolio, but cannot be read: {cause}")
-                unread.add(len(portfolio.pages))
+                continue
+            if password and member.is_encrypted and not encryption:
+                encryption = pikepdf.Encryption(user=password, owner=password, allow=member.allow)
         del portfolio.Root.Collection
-        is_encrypted = portfolio.is_encrypted
-        portfolio.save(result, encryption=is_encrypted, deterministic_id=not is_encrypted, fix_metadata_version=False)
-    return result.getvalue(), frozenset(unread)
+        portfolio.save(result, encryption=encryption, deterministic_id=not encryption, fix_metadata_version=False)
+    return result.getvalue()
 
 
 def _append(portfolio: pikepdf.Pdf, member: pikepdf.Pdf) -> None:
@@ -76,7 +74,7 @@ def _made(owner: pikepdf.Object, key: str, default: object) -> pikepdf.Object:
 
 
 def _append_notice(portfolio: pikepdf.Pdf, notice: str) -> None:
-    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Helvetica)
+    font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name(f"/{NOTICE_FONT}"))
     page = Dictionary(
         Type=Name.Page,
         MediaBox=_PAGE,

@@ -11,6 +11,8 @@ from rubricator.read.page import CURVE, IMAGE, PageWords, text_of
 from rubricator.read.pdfium import Handle
 from rubricator.read.preview import text_shown
 
+# The page that stands for a file in a portfolio that cannot be read is known by its font.
+NOTICE_FONT = "Rubricator-UnreadFile"
 # Shares of the page. A scan that is pasted under a running header is smaller than one under stamps and filled fields.
 _SMALLEST_PICTURE, _EXHIBIT_SHARE, _SCAN_SHARE = 0.02, 0.5, 0.85
 # Counts of characters.
@@ -26,7 +28,9 @@ def find_problem(
     """For one of the pages that `objects` lists."""
     count = len(content.codes)
     problem: PageProblem | None = None
-    if count and (has_false_font or is_garbled(content.codes)):
+    if count and content.styles[0].font == NOTICE_FONT:
+        problem = "damaged"
+    elif count and (has_false_font or is_garbled(content.codes)):
         problem = "garbled_text"
     elif count < _MOST_TYPED and not has_ocr_layer:
         kinds, area = content.graphics["kind"], content.page.width * content.page.height

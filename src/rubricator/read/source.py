@@ -26,27 +26,18 @@ _DEEPEST_PORTFOLIO = 5  # within one another
 
 
 class Input(NamedTuple):
-    """A PDF or image stays on disk if it came from there. A Word file or a portfolio has become a PDF, but keeps
-    its own hash.
-
-    The `unread` pages stand for the files in a portfolio that cannot be read.
-    """
+    """A PDF or image stays on disk if it came from there. What has been made into a PDF keeps its own hash."""
 
     name: str
     kind: Literal["pdf", "image", "text"]
     content: Path | bytes
     sha256: str
-    unread: frozenset[int] = frozenset()
 
     def read(self) -> bytes:
         return read_file(self.content) if isinstance(self.content, Path) else self.content
 
 
-def identify(source: str | os.PathLike[str] | bytes, name: str | None = None, password: str | None = None) -> Input:
-    return _unpacked(_by_content(source, name), password, _DEEPEST_PORTFOLIO)
-
-
-def _by_content(source: str | os.PathLike[str] | bytes, name: str | None) -> Input:
+def identify(source: str | os.PathLike[str] | bytes, name: str | None = None) -> Input:
     content: Path | bytes
     if isinstance(source, bytes | bytearray | memoryview):
         name, content = name or "<bytes>", bytes(source)
@@ -77,7 +68,7 @@ def _by_content(source: str | os.PathLike[str] | bytes, name: str | None) -> Inp
     return given._replace(content=data[start:]) if start > 0 and data.rstrip().endswith(b"%%EOF") else given
 
 
-def _unpacked(given: Input, password: str | None, depth: int) -> Input:
+def unpack(given: Input, password: str | None, depth: int = _DEEPEST_PORTFOLIO) -> Input:
     """A portfolio with its documents as pages. Any other file stays as it is."""
     if given.kind != "pdf":
         return given
@@ -89,18 +80,16 @@ def _unpacked(given: Input, password: str | None, depth: int) -> Input:
             raise InvalidFileError(given.name, f"portfolios are nested more than {_DEEPEST_PORTFOLIO} deep")
         from rubricator.read.portfolio import join
 
-        content, unread = join(portfolio, partial(_open_member, password, depth - 1))
-    return given._replace(content=content, unread=unread)
+        return given._replace(content=join(portfolio, partial(_open_member, password, depth - 1), password))
 
 
-def _open_member(password: str | None, depth: int, content: bytes, name: str) -> tuple["pikepdf.Pdf", frozenset[int]]:
+def _open_member(password: str | None, depth: int, content: bytes, name: str) -> "pikepdf.Pdf":
     from rubricator.read.image_pdf import image_to_pdf
 
-    member = _unpacked(_by_content(content, name), password, depth)
+    member = unpack(identify(content, name), password, depth)
     if member.kind == "text":
         raise InvalidFileError(name, "plain text has no pages; save it from the portfolio, and parse it alone")
-    pdf = image_to_pdf(content, name) if member.kind == "image" else open_with_password(member.read(), password)
-    return pdf, member.unread
+    return image_to_pdf(content, name) if member.kind == "image" else open_with_password(member.read(), password)
 
 
 @dataclass(frozen=True)
@@ -115,7 +104,7 @@ class Drawable:
 def open_source(source: Path | bytes | Input, name: str, password: str | None = None) -> Iterator[Drawable]:
     from rubricator.read import image
 
-    given = source if isinstance(source, Input) else identify(source, name, password)
+    given = unpack(source if isinstance(source, Input) else identify(source, name), password)
     if given.kind == "text":
         raise InvalidFileError(name, "plain text has no pages to draw on; use outline")
     if given.kind == "image":

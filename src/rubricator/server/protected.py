@@ -18,7 +18,7 @@ from rubricator.files import read_file
 from rubricator.read.passwords import open_with_password
 from rubricator.read.pdfium import LOCK, open_pdf
 from rubricator.read.source import Input, identify
-from rubricator.server.stored import DECRYPTED, KEY, SOURCE, Stored
+from rubricator.server.stored import CONVERTED, DECRYPTED, KEY, SOURCE, Stored
 
 _NOT_ENCRYPTED = -1
 
@@ -57,7 +57,7 @@ def decrypted(stored: Stored) -> Iterator[tuple[bytes, Callable[[bytes], bytes]]
     if not (stored.folder / KEY).exists():
         raise InvalidFileError(stored.name, "cannot write a protected copy of this damaged PDF")
     key, plain = read_file(stored.folder / KEY), io.BytesIO()
-    content = identify(stored.folder / SOURCE, stored.name).read()
+    content = read_file(stored.folder / (CONVERTED if (stored.folder / CONVERTED).exists() else SOURCE))
     try:
         with pikepdf.open(io.BytesIO(content), password=key.hex(), hex_password=True) as original:
             original.save(plain, fix_metadata_version=False)

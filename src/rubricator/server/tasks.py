@@ -17,7 +17,7 @@ from rubricator.export import FORMATS, ExportSettings, to_bytes
 from rubricator.files import read_file
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
-from rubricator.read.source import Input, identify, open_source
+from rubricator.read.source import Input, identify, open_source, unpack
 from rubricator.server.protected import decrypted, unlock, with_hash
 from rubricator.server.records import Medium, Revision
 from rubricator.server.refusals import RefusalError
@@ -90,9 +90,10 @@ def inspect(stored: Stored, settings: Settings, password: str | None) -> tuple[M
     if given.kind == "text":
         return given.kind, 0
     password = password or settings.options.password
+    given = unpack(given, password)
     with open_source(given, stored.name, password) as source:
         _check_length(source.count, stored.name, settings)
-        if isinstance(given.content, bytes):  # A Word file is converted once, and not for each picture.
+        if isinstance(given.content, bytes):  # A Word file or a portfolio is converted once, and not for each picture.
             stored.write(CONVERTED, io.BytesIO(given.content))
     if password:
         unlock(stored, password, given)
