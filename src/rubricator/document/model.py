@@ -61,17 +61,19 @@ _PROBLEMS: dict[PageProblem, str] = {
 
 
 class Source(Struct, frozen=True):
-    """The file that was parsed."""
+    """The file that was parsed. `page_count` includes the pages that were not."""
 
     name: str
     sha256: str
+    page_count: int | None = None
 
 
 class Page(Struct, frozen=True):
     """A page as a viewer shows it, in points. `problem` is set where its text is missing or unusable.
 
     `scanned` says that its blocks come from its picture, and not from a text layer. `skew` is the tilt of a scan's
-    text, in degrees clockwise; boxes enclose the tilted text.
+    text, in degrees clockwise; boxes enclose the tilted text. `partial` says that a choice of zones left out some of
+    its blocks.
     """
 
     number: int
@@ -80,6 +82,7 @@ class Page(Struct, frozen=True):
     problem: PageProblem | None = None
     scanned: bool = False
     skew: float = 0.0
+    partial: bool = False
 
 
 class Region(Struct, frozen=True, gc=False):
@@ -265,8 +268,11 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
             if block.zone in zones:
                 kept.append(replace(block, parent=stand_in[block.parent]))
         ids = {block.id for block in kept}
+        left_out = (block for block in self.blocks if block.id not in ids and block.role not in FURNITURE)
+        partial = {region.page for block in left_out for region in block.regions}
         return replace(
             self,
+            pages=tuple(replace(page, partial=True) if page.number in partial else page for page in self.pages),
             blocks=tuple(block.among(ids) for block in kept),
             references=tuple(reference.among(ids) for reference in self.references if reference.block in ids),
             terms=tuple(part for term in self.terms if (part := term.among(ids)).definitions or part.uses),
