@@ -23,9 +23,8 @@ def parse_file(
     """`name` stands for the file in messages and in the result."""
     given = identify(source, name)
     reading = read_input(given, options, jobs, progress)
-    document = structure(
-        reading, Source(Path(given.name).name.encode(errors="replace").decode(), given.sha256), options
-    )
+    file_name = Path(given.name).name.encode(errors="replace").decode()
+    document = structure(reading, Source(file_name, given.sha256, reading.page_count), options)
     if options.ocr_only and reading.detected:
         from rubricator.batch.scans import read_chosen_blocks
 

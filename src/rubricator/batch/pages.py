@@ -18,7 +18,7 @@ from rubricator.read.hints import read_bookmarks
 from rubricator.read.page import Bookmark
 from rubricator.read.pdf import PAGES_TOGETHER, read_pages
 from rubricator.read.pdfium import open_pdf, page_count
-from rubricator.read.source import Input
+from rubricator.read.source import Input, open_source
 from rubricator.read.text import decode, read_text
 from rubricator.vision.pasted import find_unread
 
@@ -33,11 +33,15 @@ Result = TypeVar("Result")
 
 @dataclass
 class Reading:
-    """`detected` holds, by page number, the textless blocks that a detector saw on each scanned page."""
+    """`detected` holds, by page number, the textless blocks that a detector saw on each scanned page.
+
+    `page_count` is that of the whole file.
+    """
 
     pages: list[PageLines]
     bookmarks: list[Bookmark] = field(default_factory=list)
     detected: dict[int, list[Block]] = field(default_factory=dict)
+    page_count: int | None = None
 
 
 def read_input(given: Input, options: Options, jobs: int | None, progress: Progress | None) -> Reading:
@@ -45,8 +49,13 @@ def read_input(given: Input, options: Options, jobs: int | None, progress: Progr
     if given.kind == "text":
         pages = read_text(decode(given.read(), given.name), given.name)
         tasks = in_steps(options.page_numbers(len(pages), given.name), PAGES_TOGETHER)
-        return Reading(list(share_pages(lambda task: set_lines([pages[n - 1] for n in task]), tasks, 1, progress)))
-    reading = _read_pdf(given, options, jobs, progress) if given.kind == "pdf" else Reading([])
+        chosen = share_pages(lambda task: set_lines([pages[n - 1] for n in task]), tasks, 1, progress)
+        return Reading(list(chosen), page_count=len(pages))
+    if given.kind == "pdf":
+        reading = _read_pdf(given, options, jobs, progress)
+    else:
+        with open_source(given, given.name) as image:
+            reading = Reading([], page_count=image.count)
     if given.kind == "pdf" and not any(page.unread for page in reading.pages):
         return reading
     from rubricator.batch.scans import with_scans
@@ -83,7 +92,9 @@ def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progre
         here = partial(_read_open, pdf, include_hidden=hidden, pasted=pasted)
         tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, PAGES_TOGETHER)
         pages = share_pages(elsewhere, tasks, processes, progress, here)
-        return Reading(sorted(pages, key=lambda page: page.page.number), read_bookmarks(pdf))
+        return Reading(
+            sorted(pages, key=lambda page: page.page.number), read_bookmarks(pdf), page_count=page_count(pdf)
+        )
 
 
 def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:

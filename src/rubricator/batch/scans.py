@@ -53,7 +53,7 @@ def with_scans(
     results = _share(given, options, list(map(_Task, wanted or _frames(given, options))), jobs, progress)
     pages = {page.page.number: page for page in reading.pages} | {page.page.number: page for page, _ in results}
     detected = {page.page.number: blocks for page, blocks in results if page.page.scanned}
-    return Reading([pages[number] for number in sorted(pages)], reading.bookmarks, detected)
+    return Reading([pages[number] for number in sorted(pages)], reading.bookmarks, detected, reading.page_count)
 
 
 def read_chosen_blocks(
