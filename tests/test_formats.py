@@ -12,7 +12,8 @@ from documents import FEES, RICH, document_of, placed, struck, trees
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
-from pdfs import EXAMPLE
+from pdfs import EXAMPLE, repeated
+from PIL import Image
 from pycocotools.coco import COCO
 
 import rubricator
@@ -140,6 +141,25 @@ def test_coco(tmp_path):
     assert (below["bbox"], below["text"]) == ([144, 144, 576, 20], "3\t4")
     assert coco.imgs[2] == {"id": 2, "file_name": "fees-2.png", "width": 1224, "height": 1584}
     assert MARKED in [annotation["text"] for annotation in coco.anns.values()]
+
+
+def test_pictures_are_named_as_by_pdftoppm_whichever_pages_were_parsed(run, tmp_path):
+    (tmp_path / "long.pdf").write_bytes(repeated(EXAMPLE.read_bytes(), 4))
+    run("parse", tmp_path / "long.pdf", "--pages", "2", "--to", "json", "--out", tmp_path)
+    stored = rubricator.load(tmp_path / "long.json")
+    assert stored.source.page_count == 12
+    for document in (stored, stored.in_zones("body")):
+        assert [image["file_name"] for image in json.loads(to_bytes(document, "coco"))["images"]] == ["long-02.png"]
+        assert page_files(document)["long-02.xml"].find("Page", PAGE).get("imageFilename") == "long-02.png"
+
+
+@pytest.mark.filterwarnings("ignore::rubricator.PageWarning")
+def test_the_page_count_of_images_and_text(tmp_path):
+    frame = Image.new("1", (200, 200), 1)
+    frame.save(tmp_path / "a.tif", save_all=True, append_images=[frame] * 9)
+    (tmp_path / "a.txt").write_text("One.\fTwo.\fThree.", encoding="utf-8")
+    counts = [rubricator.parse(tmp_path / name, pages="1", ocr="off").source.page_count for name in ("a.tif", "a.txt")]
+    assert counts == [10, 3]
 
 
 def test_fintoc():

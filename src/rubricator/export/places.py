@@ -72,7 +72,9 @@ class Picture(NamedTuple):
 
 
 def pictures_of(document: Document, dpi: int) -> list[Picture]:
-    stem, digits = source_stem(document), len(str(max((page.number for page in document.pages), default=0)))
+    """Numbers are padded to the length of the file's last, whichever pages were parsed."""
+    count = document.source and document.source.page_count
+    stem, digits = source_stem(document), len(str(count or max((page.number for page in document.pages), default=0)))
     return [
         Picture(
             page,
