@@ -47,10 +47,10 @@ def add_text_layers(pdf: pikepdf.Pdf, pages: dict[int, pikepdf.Page], document: 
 
 
 def _printed_lines(block: Block) -> Iterator[tuple[int, str, Box]]:
-    """A word that runs over two lines gets its hyphen back. Stamps and fields, being text already, leave gaps."""
+    """A word that runs over two lines gets its hyphen back. Hidden text leaves gaps, as do stamps and fields."""
     letters = list(block.text)
     for span in block.spans:
-        if not span.font.startswith(_OCR_FONT):
+        if span.hidden or not span.font.startswith(_OCR_FONT):
             letters[span.start : span.end] = _GAP * len(letters[span.start : span.end])
     text = "".join(letters)
     for line in block.lines:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from rubricator.document import Block, Document
@@ -56,6 +57,14 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     part = text[start:end]
     start += len(part) - len(part.lstrip())
     return start, start + len(part.strip())
+
+
+def blanked(text: str, ranges: Iterable[tuple[int, int]]) -> str:
+    """With spaces in these ranges, so that all offsets stay true."""
+    letters = list(text)
+    for start, end in ranges:
+        letters[start:end] = " " * len(text[start:end])
+    return "".join(letters)
 
 
 def source_name(document: Document) -> str:
