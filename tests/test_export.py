@@ -5,14 +5,13 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
+from renderers import MARKDOWN
 
 import rubricator
 from rubricator import Block, Document
 from rubricator.export.json import json_schema
 
 ROOT = Path(__file__).parent.parent
-MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def test_json_follows_the_committed_schema(contract):
@@ -55,7 +54,7 @@ def test_markdown_nests_as_the_tree_does(contract):
     assert "Page 1" not in html
 
 
-SYNTAX = [*"\\`*_[]()<>!#&;|~-+=:.1 a", "<b>", "&amp;", "](http://x)", "---", "1. ", "\n"]
+SYNTAX = [*"\\`*_[]()<>!#&;|~-+=:.1 a", "<b>", "&amp;", "](http://x)", "---", "1. ", "\n", "$", "www.", "@a.de"]
 
 
 @settings(max_examples=600)
@@ -66,7 +65,7 @@ def test_text_stays_text_in_markdown(role, parts):
     tokens = MARKDOWN.parse(rubricator.to_markdown(Document(pages=(), blocks=(Block("b1", role, text),))))
     assert [token.type for token in tokens[:2]] == ["heading_open" if role == "heading" else "paragraph_open", "inline"]
     assert len(tokens) == 3
-    assert {child.type for child in tokens[1].children} <= {"text", "hardbreak"}
+    assert {child.type for child in tokens[1].children} <= {"text", "hardbreak", "code_inline"}
     assert "".join("\n" if child.type == "hardbreak" else child.content for child in tokens[1].children) == text
 
 

@@ -4,16 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
-from markdown_it import MarkdownIt
 from msgspec.structs import replace
 from pdfs import HEIGHT, Sheet
+from renderers import MARKDOWN, as_on_github
 
 import rubricator
 from rubricator.document import FURNITURE, Block, Cell, Document, Line, NoteMark, Region, Span
 from rubricator.export.html import to_html
 from rubricator.export.json import from_json
 
-MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 BOX = (0, 0, 1, 1)
 LINK = "https://example.org/a_(b)?c=1&copy;=|2"
 
@@ -21,7 +20,8 @@ LINK = "https://example.org/a_(b)?c=1&copy;=|2"
 def rendered(document, to, **options):
     if to == "html":
         return html.fromstring(to_html(document, **options)).find("body/main")
-    return html.fromstring(f"<main>{MARKDOWN.render(rubricator.to_markdown(document, **options))}</main>")
+    render = as_on_github if to == "github" else MARKDOWN.render
+    return html.fromstring(f"<main>{render(rubricator.to_markdown(document, **options))}</main>")
 
 
 def styled_characters(element, tags=frozenset()):
@@ -41,15 +41,18 @@ def one_block(role, runs, **fields):
     return Document(pages=(), blocks=(Block("b1", role, text, spans=tuple(spans), **fields),))
 
 
+LINKS_AND_MATHS = ["http://", "www.", "a@b.de", ".com", "$", "[x]", "](", "]:", "[^1]"]
 TEXTS = st.lists(
-    st.sampled_from([*'\\`*_[]()<>!#&|~-:."“1a é€', "<b>", "&amp;", "word", " \nx"]), min_size=1, max_size=3
+    st.sampled_from([*'\\`*_[]()<>!#&|~-:."“1a é€', "<b>", "&amp;", "word", " \nx", *LINKS_AND_MATHS]),
+    min_size=1,
+    max_size=3,
 )
 STYLES = st.fixed_dictionaries(
     {"bold": st.booleans(), "italic": st.booleans()}, optional={"struck": st.just(True), "link": st.just(LINK)}
 )
 
 
-@pytest.mark.parametrize("to", ["markdown", "html"])
+@pytest.mark.parametrize("to", ["markdown", "github", "html"])
 @settings(max_examples=400)
 @given(st.sampled_from(["paragraph", "pipes", "spans"]), st.lists(st.tuples(TEXTS.map("".join), STYLES), max_size=5))
 def test_each_character_keeps_its_style_and_stays_text(to, kind, runs):
@@ -78,6 +81,41 @@ def test_each_character_keeps_its_style_and_stays_text(to, kind, runs):
 def test_unsafe_links_are_plain_text(to, link):
     main = rendered(one_block("paragraph", [("here", {"link": link})]), to)
     assert (main.text_content().strip(), main.findall(".//a")) == ("here", [])
+
+
+@pytest.mark.parametrize("to", ["markdown", "github"])
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("See https://example.org/a_b?c=1&d=~2.", "See `https://example.org/a_b?c=1&d=~2`."),
+        ("Terms (www.example.org/terms) apply", "Terms (`www.example.org/terms`) apply"),
+        ("Write to jörg.lee@example.de, or call", "Write to `jörg.lee@example.de`, or call"),
+        ("请访问http://example.cn了解", "请访问`http://example.cn`了解"),
+        ("Example.com, Inc. and terms.pdf", r"Example\.com, Inc. and terms.pdf"),
+        ("A fee of $5, or 3 @ 2.50 each, and/or P@10", "A fee of $5, or 3 @ 2.50 each, and/or P@10"),
+        ("From $5 to $6", r"From \$5 to \$6"),
+        ("$$x$$", r"\$\$x\$\$"),
+        ("[Reserved] as in [1]", "[Reserved] as in [1]"),
+        ("[a]: b", r"[a]\: b"),
+        ("[x] Yes [1](a)", r"\[x] Yes [1]\(a)"),
+    ],
+)
+def test_addresses_and_prices_stay_text_and_readable(text, written, to):
+    document = one_block("paragraph", [(text, {})])
+    assert rubricator.to_markdown(document) == f"{written}\n"
+    main = rendered(document, to)
+    assert (main.text_content().strip(), main.xpath(".//a | .//*[@class]")) == (text, [])
+
+
+def test_an_address_that_is_a_link_stays_one():
+    document = one_block("paragraph", [("www.example.org", {"link": "https://example.org/"}), (" or a@b.de", {})])
+    assert rubricator.to_markdown(document) == "[www.example.org](https://example.org/) or `a@b.de`\n"
+
+
+def test_a_page_mark_waits_for_the_end_of_an_address():
+    lines, regions = (Line(0, 6, 1, BOX), Line(6, 15, 2, BOX)), (Region(1, BOX), Region(2, BOX))
+    document = one_block("paragraph", [("www.example.org", {})], lines=lines, regions=regions)
+    assert rubricator.to_markdown(document, page_marks=True).endswith("`www.example.org`<!-- page 2 -->\n")
 
 
 def test_styles_of_a_pdf_in_markdown():

@@ -6,6 +6,7 @@ import msgspec
 
 from rubricator.document import ROLES, Document
 from rubricator.export import DPI
+from rubricator.export.controls import escaped
 from rubricator.export.places import parts_by_page, pictures_of
 from rubricator.export.wording import Wording, source_name
 
@@ -46,4 +47,4 @@ def to_coco(document: Document, *, dpi: int = DPI) -> bytes:
         "images": images,
         "annotations": annotations,
     }
-    return msgspec.json.encode(content) + b"\n"
+    return escaped(msgspec.json.encode(content)) + b"\n"

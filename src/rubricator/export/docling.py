@@ -8,6 +8,7 @@ import msgspec
 from rubricator.document import FURNITURE, Block, Box, Document, Region, Role
 from rubricator.document.bullets import bullet_length
 from rubricator.document.table import grid_size
+from rubricator.export.controls import escaped
 from rubricator.export.places import parts_of
 from rubricator.export.wording import Wording, marked, source_stem
 
@@ -44,7 +45,7 @@ def to_docling(document: Document) -> bytes:
             for page in document.pages
         },
     }
-    return msgspec.json.encode(content) + b"\n"
+    return escaped(msgspec.json.encode(content)) + b"\n"
 
 
 class _Tree:

@@ -4,18 +4,18 @@ import re
 
 from lxml import etree
 
+from rubricator.export.controls import visible
+
 Element = etree._Element
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_CONTROL_PICTURES = 0x2400
+_NO_CHARACTERS = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 def legal(text: str) -> str:
-    """A character that XML forbids becomes its visible symbol, such as ␁, or else U+FFFD. Offsets stay true."""
-    return text if text.isprintable() else _FORBIDDEN.sub(_symbol, text)
-
-
-def _symbol(found: re.Match[str]) -> str:
-    return chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd"
+    """What XML forbids, or a terminal would obey, becomes its symbol, such as ␁, or else U+FFFD. Offsets stay true."""
+    if text.isprintable():
+        return text
+    # A carriage return is written as a reference, which is harmless.
+    return _NO_CHARACTERS.sub("\ufffd", "\r".join(map(visible, text.split("\r"))))
 
 
 def root_element(namespace: str, name: str, /, **attributes: object) -> Element:

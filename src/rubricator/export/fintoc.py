@@ -3,6 +3,7 @@
 import msgspec
 
 from rubricator.document import Document
+from rubricator.export.controls import escaped
 from rubricator.export.wording import marked
 
 
@@ -11,4 +12,4 @@ def to_fintoc(document: Document) -> bytes:
         {"id": position, "text": marked(heading), "depth": document.level(heading), "page": heading.page}
         for position, heading in enumerate(document.headings)
     ]
-    return msgspec.json.format(msgspec.json.encode(entries)) + b"\n"
+    return escaped(msgspec.json.format(msgspec.json.encode(entries))) + b"\n"

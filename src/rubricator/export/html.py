@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from rubricator.document import FURNITURE, Block, Document
 from rubricator.document.bullets import bullet_length
+from rubricator.export.controls import visible
 from rubricator.export.markup import (
     Layer,
     Mark,
@@ -41,7 +42,7 @@ def to_html(document: Document, *, keep_furniture: bool = False) -> str:
         *_Body(document).lines(keep_furniture),
         "</main></body></html>",
     ]
-    return "\n".join(lines) + "\n"
+    return visible("\n".join(lines) + "\n")
 
 
 def _to(block_id: str) -> tuple[str, str]:

@@ -11,6 +11,7 @@ import msgspec
 from rubricator.document import SCHEMA_VERSION, Block, Document
 from rubricator.document.table import grid_fault
 from rubricator.errors import InvalidFileError
+from rubricator.export.controls import escaped
 from rubricator.files import read_file
 
 # Exporters write out what stands above each block, so a chain would cost the square of its length.
@@ -28,7 +29,7 @@ def to_json(document: Document) -> str:
 
 
 def to_json_bytes(document: Document) -> bytes:
-    return msgspec.json.encode(document) + b"\n"
+    return escaped(msgspec.json.encode(document)) + b"\n"
 
 
 def json_schema() -> dict[str, Any]:

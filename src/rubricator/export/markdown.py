@@ -8,18 +8,20 @@ from itertools import pairwise
 
 from rubricator.document import FURNITURE, Block, Cell, Document, Line
 from rubricator.document.bullets import bullet_length
+from rubricator.export import escaping
+from rubricator.export.controls import visible
 from rubricator.export.markup import Layer, Mark, as_element, nest, style_layers, table_rows, without_bold
+from rubricator.export.wording import blanked
 
 _DEEPEST_HEADING = 6
-_INLINE_SYNTAX = re.compile(r"[\\`*\[\]<~&_](?:(?<![&_])|(?<=&)(?=#?\w+;)|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))")
-_BLOCK_SYNTAX = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-])").match
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _ASTERISKS = {"strong": "**", "em": "*"}
-_PAGE = "page"
+_PAGE, _CODE, _ESCAPED = "page", "code", "escaped"
+_PAGE_MARK = re.compile(r"<!-- page -?\d+ -->")
 
 
 def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks: bool = False) -> str:
-    """Document text is escaped, so it never becomes a link, an image or HTML.
+    """Document text is escaped, so it never becomes a link, an image, a formula or HTML.
 
     `page_marks` writes `<!-- page 3 -->` wherever the page changes, inside a paragraph or table too.
     """
@@ -34,6 +36,8 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
         if not block.text or (block.role in FURNITURE and not keep_furniture):
             continue
         layers, indent = style_layers(block), "  " * depth
+        if escaping.may_link(block.text):
+            layers += filter(None, [_guards(block.text, layers)])
         if page_marks and block.page:
             if block.page != page:
                 parts.append(indent + _page_mark(block.page))
@@ -42,15 +46,26 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
             page = places[-1].page if places else block.page
         if block.role in ("heading", "title"):
             marks, text = "#" * min(level + 1, _DEEPEST_HEADING), _inline(block, without_bold(layers))
-            parts.append(f"{marks} {text[:-1]}\\#" if text.endswith("#") else f"{marks} {text}")
+            part = f"{marks} {text[:-1]}\\#" if text.endswith("#") else f"{marks} {text}"
         elif block.role == "list_item":
-            parts.append(f"{indent}- {_as_text(_inline(block, layers, bullet_length(block.text)), indent + '  ')}")
+            text = _inline(block, layers, bullet_length(block.text))
+            part = f"{indent}- {escaping.as_paragraph(text, indent + '  ')}"
         elif block.cells:
-            parts.append("\n".join(indent + line for line in _table(block, layers)))
+            part = "\n".join(indent + line for line in _table(block, layers))
         else:
-            parts.append(indent + _as_text(_inline(block, layers), indent))
+            part = indent + escaping.as_paragraph(_inline(block, layers), indent)
+        # In a block of HTML, a backslash would show.
+        parts.append(part if block.cells and part.endswith("</table>") else escaping.without_maths(part))
         open_depth = inside[block.id][1]
-    return "\n\n".join(parts) + "\n" if parts else ""
+    return visible("\n\n".join(parts) + "\n") if parts else ""
+
+
+def _guards(text: str, layers: list[Layer]) -> Layer:
+    """What keeps addresses and bare names from becoming links. The text of a real link needs none."""
+    text = blanked(text, [(mark.start, mark.end) for layer in layers if layer[0].tag == "a" for mark in layer])
+    addresses = list(escaping.addresses(text))
+    dots = [Mark(dot, dot + 1, _ESCAPED) for dot in escaping.domain_dots(blanked(text, addresses))]
+    return sorted(dots + [Mark(start, end, _CODE) for start, end in addresses])
 
 
 def _page_mark(page: object) -> str:
@@ -81,18 +96,25 @@ def _table(block: Block, layers: list[Layer]) -> list[str]:
 
 def _inline(block: Block, layers: list[Layer], start: int = 0, end: int | None = None) -> str:
     if not layers:
-        return _escape(block.text[start:end])
-    text = nest(block.text, start, len(block.text) if end is None else end, layers, _escape, partial(_wrap, block.text))
+        return escaping.escape(block.text[start:end])
+    text = nest(
+        block.text, start, len(block.text) if end is None else end, layers, escaping.escape, partial(_wrap, block.text)
+    )
     return text.replace("![", "\\![")
 
 
 def _wrap(text: str, mark: Mark, inner: str) -> str:
     if mark.tag == "a":
-        address = _ENTITY.sub(r"\\&", mark.attributes[0][1])
-        return f"[{inner}]({address})"
-    edges = (text[mark.start - 1 : mark.start], text[mark.start]), (text[mark.end : mark.end + 1], text[mark.end - 1])
-    if mark.tag in _ASTERISKS and all(_parts_words(*edge) for edge in edges):
-        return _ASTERISKS[mark.tag] + inner + _ASTERISKS[mark.tag]
+        address = _ENTITY.sub("&amp;", mark.attributes[0][1])
+        return f"[{escaping.as_link_text(inner)}]({address})"
+    if mark.tag == _ESCAPED:
+        return f"\\{inner}"
+    if mark.tag == _CODE:  # nothing is escaped in it, and a page mark must wait for its end
+        return f"`{text[mark.start : mark.end]}`" + "".join(_PAGE_MARK.findall(inner))
+    if asterisks := _ASTERISKS.get(mark.tag):
+        first, last = ("`", "`") if "`" in inner else (text[mark.start], text[mark.end - 1])
+        if _parts_words(text[mark.start - 1 : mark.start], first) and _parts_words(text[mark.end : mark.end + 1], last):
+            return asterisks + inner + asterisks
     # That includes struck text, which must never read as if in force: tildes do not count next to punctuation.
     return _as_html(mark, inner)
 
@@ -104,17 +126,3 @@ def _parts_words(outer: str, inner: str) -> bool:
 
 def _as_html(mark: Mark, inner: str) -> str:
     return inner + _page_mark(mark.attributes[0][1]) if mark.tag == _PAGE else as_element(mark, inner)
-
-
-def _escape(text: str) -> str:
-    return _INLINE_SYNTAX.sub(_with_backslash, text)
-
-
-def _with_backslash(match: re.Match[str]) -> str:
-    return "\\" + match[0]
-
-
-def _as_text(text: str, indent: str) -> str:
-    if "\n" in text:
-        return f"  \n{indent}".join([_as_text(line, indent) for line in text.split("\n")])
-    return f"{match[0]}\\{text[match.end() :]}" if (match := _BLOCK_SYNTAX(text)) else text

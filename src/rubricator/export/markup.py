@@ -60,7 +60,7 @@ def _merged(text: str, marks: Layer) -> Layer:
     merged: Layer = []
     for mark in marks:
         if merged and merged[-1].attributes == mark.attributes and not text[merged[-1].end : mark.start].strip():
-            merged[-1] = merged[-1]._replace(end=mark.end)
+            merged[-1] = Mark(merged[-1].start, mark.end, mark.tag, mark.attributes)
         else:
             merged.append(mark)
     return merged
@@ -89,8 +89,9 @@ def nest(text: str, start: int, end: int, layers: Sequence[Layer], plain: Callab
         first = max(mark.start, position)
         covered = text[first : min(mark.end, end)]
         if words := covered.strip():
-            first += len(covered) - len(covered.lstrip())
-            mark = Mark(first, first + len(words), mark.tag, mark.attributes)
+            if len(words) != mark.end - mark.start:
+                first += len(covered) - len(covered.lstrip())
+                mark = Mark(first, first + len(words), mark.tag, mark.attributes)
             pieces.append(nest(text, position, first, inner, plain, wrap))
             pieces.append(wrap(mark, nest(text, first, mark.end, inner, plain, wrap)))
             position = mark.end

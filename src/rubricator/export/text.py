@@ -1,6 +1,7 @@
 """Plain text: a paragraph for each block."""
 
 from rubricator.document import FURNITURE, Block, Document
+from rubricator.export.controls import visible
 from rubricator.export.wording import marked
 
 
@@ -17,7 +18,7 @@ def to_text(document: Document, *, keep_furniture: bool = False, page_marks: boo
             gap = ("\n\n" if previous else "") + f"[Page {page}]\n\n"
         pieces += [gap, marked(block)]
         previous = block
-    return "".join(pieces) + "\n" if pieces else ""
+    return visible("".join(pieces) + "\n") if pieces else ""
 
 
 def gap_between(previous: Block, block: Block) -> str:
