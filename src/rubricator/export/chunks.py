@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -11,6 +11,7 @@ import msgspec
 from rubricator.document import FURNITURE, Block, Document, Region, Zone
 from rubricator.document.boxes import enclosing
 from rubricator.export import CHUNK_CHARACTERS, CHUNK_TOKENS, SMALLEST_CHUNK
+from rubricator.export.controls import escaped
 from rubricator.export.measures import load_measure
 from rubricator.export.places import parts_of
 from rubricator.export.sentences import sentence_starts
@@ -44,9 +45,17 @@ class Chunk(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def to_chunks(
-    document: Document, *, chunk_size: int | None = None, tokenizer: str | None = None, keep_furniture: bool = False
+    document: Document,
+    *,
+    chunk_size: int | None = None,
+    tokenizer: str | None = None,
+    keep_furniture: bool = False,
+    as_embedded: Callable[[Chunk], str] | None = None,
 ) -> list[Chunk]:
-    """`chunk_size` counts characters or, with the name or file of a Hugging Face `tokenizer`, tokens."""
+    """`chunk_size` counts characters or, with the name or file of a Hugging Face `tokenizer`, tokens.
+
+    `as_embedded` gives a chunk's text with the context that you put around it. That may take up to half of the limit.
+    """
     if chunk_size is not None and chunk_size < SMALLEST_CHUNK:
         raise ValueError(f"chunk_size must be {SMALLEST_CHUNK} or more")
     size, measure = chunk_size or (CHUNK_TOKENS if tokenizer else CHUNK_CHARACTERS), load_measure(tokenizer)
@@ -58,14 +67,24 @@ def to_chunks(
         furniture = (block for block in document.blocks if block.role in FURNITURE and block.text.strip())
         runs += [list(blocks) for _, blocks in groupby(furniture, lambda block: block.page)]
     context = _Context(document)
-    return [context.chunk(*part) for blocks in runs for part in Run(blocks, depths).split(size, measure)]
+
+    def split(run: Run, room: int) -> list[Chunk]:
+        chunks = [context.chunk(*part) for part in run.split(room, measure)]
+        if as_embedded is None:
+            return chunks
+        wholes = [(measure.count(as_embedded(chunk)), measure.count(chunk.text)) for chunk in chunks]
+        most_context = max((whole - text for whole, text in wholes if whole > size), default=0)
+        less = max(size - most_context, size // 2, SMALLEST_CHUNK)
+        return split(run, less) if less < room else chunks
+
+    return [chunk for blocks in runs for chunk in split(Run(blocks, depths), size)]
 
 
 def to_chunk_lines(
     document: Document, *, chunk_size: int | None = None, tokenizer: str | None = None, keep_furniture: bool = False
 ) -> bytes:
     chunks = to_chunks(document, chunk_size=chunk_size, tokenizer=tokenizer, keep_furniture=keep_furniture)
-    return msgspec.json.Encoder().encode_lines(chunks)
+    return escaped(msgspec.json.Encoder().encode_lines(chunks))
 
 
 def _sections(document: Document) -> list[list[Block]]:
