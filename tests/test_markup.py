@@ -112,6 +112,12 @@ def test_an_address_that_is_a_link_stays_one():
     assert rubricator.to_markdown(document) == "[www.example.org](https://example.org/) or `a@b.de`\n"
 
 
+def test_a_table_in_html_has_no_marks_of_markdown():
+    text = "www.example.org, Example.com, $5 or $6"
+    document = one_block("table", [(text, {})], cells=(Cell(0, len(text), 0, 0, 1, BOX, column_span=2),))
+    assert f'<td colspan="2">{text}</td>' in rubricator.to_markdown(document)
+
+
 def test_a_page_mark_waits_for_the_end_of_an_address():
     lines, regions = (Line(0, 6, 1, BOX), Line(6, 15, 2, BOX)), (Region(1, BOX), Region(2, BOX))
     document = one_block("paragraph", [("www.example.org", {})], lines=lines, regions=regions)

@@ -83,6 +83,7 @@ def _page_breaks(places: Sequence[Cell | Line]) -> Layer:
 
 def _table(block: Block, layers: list[Layer]) -> list[str]:
     if any(cell.row_span > 1 or cell.column_span > 1 for cell in block.cells):
+        layers = [layer for layer in layers if layer[0].tag not in (_CODE, _ESCAPED)]  # HTML needs no guards
         return ["<table>", *table_rows(block, layers, _as_html), "</table>"]
     lines = []
     for number, row in enumerate(block.grid()):
@@ -112,6 +113,7 @@ def _wrap(text: str, mark: Mark, inner: str) -> str:
     if mark.tag == _CODE:  # nothing is escaped in it, and a page mark must wait for its end
         return f"`{text[mark.start : mark.end]}`" + "".join(_PAGE_MARK.findall(inner))
     if asterisks := _ASTERISKS.get(mark.tag):
+        # A code span may put its own sign at an edge.
         first, last = ("`", "`") if "`" in inner else (text[mark.start], text[mark.end - 1])
         if _parts_words(text[mark.start - 1 : mark.start], first) and _parts_words(text[mark.end : mark.end + 1], last):
             return asterisks + inner + asterisks

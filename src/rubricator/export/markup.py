@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from html import escape
 from operator import attrgetter
-from typing import NamedTuple
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from rubricator.document import Block
 
@@ -16,7 +17,7 @@ _END = attrgetter("end")
 _ORDINAL = frozenset({"st", "nd", "rd", "th"})
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True, order=True, gc=False):
     """The characters `text[start:end]`, and the HTML element that they stand in."""
 
     start: int
