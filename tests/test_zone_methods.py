@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 import torch
+from absent import python_without
 from documents import store
 from msgspec.structs import replace
 from pdfs import EXAMPLE
@@ -104,9 +105,9 @@ def test_a_fresh_process_is_quiet_too(models):
 
 
 def test_tfidf_is_used_without_the_train_extra(models):
-    script = "import sys, rubricator.cli as cli; cli.main(sys.argv[1:]); print({'torch', 'sklearn'} & {*sys.modules})"
-    command = [sys.executable, "-c", script, "parse", EXAMPLE, "--contract=yes", "--model", models / "tfidf"]
-    assert subprocess.run(command, capture_output=True, text=True).stdout.endswith("set()\n")
+    command = ["-m", "rubricator", "outline", EXAMPLE, "--contract=yes", "--model", models / "tfidf"]
+    done = python_without(["torch", "sklearn"], *command)
+    assert (done.returncode, done.stderr, "[body]" in done.stdout) == (0, "", True)
 
 
 @pytest.mark.parametrize("method", ["tfidf", "roberta", "hierarchical", "transformer"])
@@ -300,8 +301,8 @@ def test_a_model_is_replaced_only_by_a_whole_one(run, fails, corpus, models, tmp
 
 def test_a_missing_library_names_the_extra(fails, corpus, tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "rubricator.learn.zones.tfidf_training", raising=False)
-    monkeypatch.setitem(sys.modules, "sklearn.linear_model", None)
-    fails(8, "[train] extra", "train", corpus, "--method=tfidf", "--out", tmp_path)
+    monkeypatch.setitem(sys.modules, "sklearn.feature_extraction.text", None)
+    fails(8, "[teach] extra", "train", corpus, "--method=tfidf", "--out", tmp_path)
 
 
 @pytest.mark.parametrize("options", ["--folds=1", "--method=tfidf", "--folds=2 --model=m", "--effort=nan", "--seed=-1"])

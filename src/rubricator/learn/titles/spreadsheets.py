@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from rubricator.errors import FileAccessError, InvalidFileError, first_line, needing_extra
@@ -51,7 +52,7 @@ def _split(text: str, delimiter: str, quoting: Any) -> Grid:
 
 
 def _sheets(data: bytes, name: str) -> list[Grid]:
-    with needing_extra("train", name):
+    with needing_extra("teach", name):
         from openpyxl import load_workbook
 
     try:
@@ -97,8 +98,20 @@ def write_grid(path: Path, grid: Grid) -> None:
     write_file(path, text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after a byte-order mark.
 
 
+def would_lose_cells(path: Path, grid: Grid) -> bool:
+    """Whether a file there holds other cells than writing the grid would leave. A workbook's bytes always differ."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with TemporaryDirectory(prefix="rubricator-") as folder:
+        write_grid(fresh := Path(folder, path.name), grid)
+        try:
+            return list(read_grids(path)) != list(read_grids(fresh))
+        except InvalidFileError:
+            return True
+
+
 def _workbook(grid: Grid, name: str) -> bytes:
-    with needing_extra("train", name):
+    with needing_extra("teach", name):
         from openpyxl import Workbook
         from openpyxl.cell import WriteOnlyCell
 
