@@ -87,10 +87,11 @@ def _named(pdf: pikepdf.Pdf, name: str) -> object:
 def _top(view: list[object], shown: Page, page: pikepdf.Page) -> float:
     kind, first, second = [*view, None, None, None][:3]
     x, y = (first or 0, second) if kind == Name.XYZ else (0, first) if kind in (Name.FitH, Name.FitBH) else (0, None)
-    if isinstance(x, int | Decimal) and isinstance(y, int | Decimal):
-        with suppress(ValueError):  # a page with no area
-            return page_space(shown, page).inverse().transform((float(x), float(y)))[1]
-    return 0.0
+    if not isinstance(x, int | Decimal) or not isinstance(y, int | Decimal):
+        return 0.0
+    # The way down the page as shown is (c, d), from its corner (e, f). Old pikepdf gets a matrix's inverse wrong.
+    _, _, c, d, e, f = page_space(shown, page).shorthand
+    return ((float(x) - e) * c + (float(y) - f) * d) / (c * c + d * d or 1)
 
 
 def _get(value: object, *keys: str) -> object:
