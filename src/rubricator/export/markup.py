@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from html import escape
 from operator import attrgetter
-from typing import NamedTuple
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from rubricator.document import Block
 
@@ -16,7 +17,7 @@ _END = attrgetter("end")
 _ORDINAL = frozenset({"st", "nd", "rd", "th"})
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True, order=True, gc=False):
     """The characters `text[start:end]`, and the HTML element that they stand in."""
 
     start: int
@@ -60,7 +61,7 @@ def _merged(text: str, marks: Layer) -> Layer:
     merged: Layer = []
     for mark in marks:
         if merged and merged[-1].attributes == mark.attributes and not text[merged[-1].end : mark.start].strip():
-            merged[-1] = merged[-1]._replace(end=mark.end)
+            merged[-1] = Mark(merged[-1].start, mark.end, mark.tag, mark.attributes)
         else:
             merged.append(mark)
     return merged
@@ -89,8 +90,9 @@ def nest(text: str, start: int, end: int, layers: Sequence[Layer], plain: Callab
         first = max(mark.start, position)
         covered = text[first : min(mark.end, end)]
         if words := covered.strip():
-            first += len(covered) - len(covered.lstrip())
-            mark = Mark(first, first + len(words), mark.tag, mark.attributes)
+            if len(words) != mark.end - mark.start:
+                first += len(covered) - len(covered.lstrip())
+                mark = Mark(first, first + len(words), mark.tag, mark.attributes)
             pieces.append(nest(text, position, first, inner, plain, wrap))
             pieces.append(wrap(mark, nest(text, first, mark.end, inner, plain, wrap)))
             position = mark.end
