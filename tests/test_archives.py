@@ -22,8 +22,9 @@ from pdfs import EXAMPLE, edited
 import rubricator
 from rubricator.batch import records
 from rubricator.batch.convert import Conversion
+from rubricator.batch.names import output_names
 from rubricator.batch.places import place
-from rubricator.batch.plan import Plan, output_names
+from rubricator.batch.plan import Plan
 from rubricator.export import ExportSettings
 from rubricator.options import Options
 
@@ -58,7 +59,7 @@ def files_in(folder):
 
 
 def planned(*inputs, out="out", extension="md"):
-    items = Plan([place(text) for text in inputs], place(out), extension)
+    items = Plan([place(text) for text in inputs], place(out), extension, None, print)
     return {str(item.source): item.refusal or str(item.target) for item in items}
 
 
@@ -70,7 +71,8 @@ def test_a_tree_is_mirrored_and_goes_on_past_a_bad_file(parse, fill, tmp_path, c
     assert code == 4
     assert error.replace(os.sep, "/").splitlines() == [
         "rubricator: in/sub/bad.pdf: the file is empty",
-        "rubricator: 5 converted, 1 passed over (JSON of another kind), 1 failed: in/sub/bad.pdf",
+        "rubricator: passed over in/notes.doc, in/other.json (JSON of another kind)",
+        "rubricator: 5 converted, 2 passed over, 1 failed: in/sub/bad.pdf",
     ]
     assert files_in(tmp_path / "out") == ["a.md", "a.txt.md", "stored.md", "sub/a.md", "v1.2.md"]
     for name in ("sub/a.md", "stored.md"):
@@ -115,7 +117,7 @@ def test_a_second_run_does_only_what_changed(parse, fill, tmp_path):
         (tmp_path / f"out/{name}.md").read_text().strip("# \n") for name in ("changed", "lost", "emptied", "corrected")
     ]
     assert texts == ["Other.", "Words.", "Words.", "Mine"]
-    assert parse("in", "--out", "out", "--include-hidden") == (0, "", "")
+    assert "5 converted, 1 failed" in parse("in", "--out", "out", "--include-hidden")[2]
     assert parse("in", "--out", "out", "--include-hidden", "--force") == (0, "", "")
     parse("in/same.txt", "--out", "out")
     assert parse("in", "--out", "out", "--include-hidden")[2] == "rubricator: 1 converted, 5 already done\n"
@@ -174,6 +176,7 @@ def test_an_input_is_never_overwritten(parse, fill, tmp_path, arguments):
 def test_a_folder_without_documents(fails, fill):
     fill(["in/notes.doc"])
     fails(4, "in: holds no document", "parse", "in", "--out", "out")
+    fails(4, f"; passed over {place('in/notes.doc')}", "parse", "in", "--out", "out")
     fails(3, "notes.doc: cannot write", "parse", "in", "--out", "in/notes.doc")
     fails(3, "name is empty", "parse", "in", "--out", "")
 
@@ -182,7 +185,7 @@ def test_a_folder_without_documents(fails, fill):
 def test_a_file_that_hangs_is_stopped_and_the_rest_go_on(parse, fill, tmp_path):
     fill(["in/a.txt", "in/z.txt"])
     os.mkfifo(tmp_path / "in/hangs.pdf")
-    code, _, error = parse("in", "--out", "out", "--stall-limit", "3")
+    code, _, error = parse("in/a.txt", "in/hangs.pdf", "in/z.txt", "--out", "out", "--stall-limit", "3")
     assert (code, files_in(tmp_path / "out")) == (9, ["a.md", "z.md"])
     assert "in/hangs.pdf: stopped at the stall limit" in error
     assert error.endswith("2 converted, 1 failed: in/hangs.pdf\n")
@@ -196,7 +199,8 @@ def test_a_crash_costs_one_file(fill, tmp_path):
 
     fill({"in/a.txt": b"Words.", "in/z.txt": b""})
     os.mkfifo(tmp_path / "in/crashes.pdf")
-    command = [sys.executable, "-m", "rubricator", "parse", "in", "--out", "out", "--jobs", "1"]
+    inputs = ["in/a.txt", "in/crashes.pdf", "in/z.txt"]
+    command = [sys.executable, "-m", "rubricator", "parse", *inputs, "--out", "out", "--jobs", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as parent:
         pipe = eventually(open_once_read)
         psutil.Process(parent.pid).children()[0].children()[0].send_signal(signal.SIGSEGV)

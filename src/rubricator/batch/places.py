@@ -1,5 +1,6 @@
 """Where a file or folder is: on this machine, behind an fsspec URL, or on standard input."""
 
+import inspect
 import os
 import re
 import stat
@@ -19,6 +20,9 @@ from rubricator.files import read_file, write_file
 # What the stores call the facts that change with a file's content.
 _VERSION_KEYS = ("ETag", "etag", "generation", "CRC", "LastModified", "last_modified", "mtime", "modify", "created")
 _SECRETS = re.compile(r"(?<=://)[^/]*@|\?(?:(?!::)\S)*")
+_CACHE = re.compile(r"^(?:simple|file|block)cache::")
+# A store's keys may have parts that a path would tidy away. Locations spell them so.
+_ODD_PARTS = {"": "%", ".": "%2E", "..": "%2E%2E"}
 
 
 class Facts(NamedTuple):
@@ -60,13 +64,19 @@ class Local:
         version = f"{found.st_ino} {found.st_mtime_ns} {found.st_ctime_ns}" if stat.S_ISREG(found.st_mode) else ""
         return Facts(stat.S_ISDIR(found.st_mode), found.st_size, version)
 
-    def entries(self) -> dict[str, bool]:
-        """Each name in the folder, and whether it is a folder too."""
-        with _explaining(self, "list"), os.scandir(self.path) as found:
-            return {entry.name: os.path.isdir(entry) if entry.is_symlink() else entry.is_dir() for entry in found}  # noqa: PTH112
-
     def read(self) -> bytes:
         return read_file(self.path)
+
+    def read_if_there(self) -> bytes | None:
+        """None only where surely nothing is there."""
+        with explaining(self, "read"):
+            try:
+                self.path.lstat()
+            except (FileNotFoundError, NotADirectoryError):
+                return None
+            if not self.path.is_file():  # To open a pipe would wait for ever.
+                raise OSError("not a regular file")
+            return self.path.read_bytes()
 
     def write(self, content: bytes) -> None:
         write_file(self.path, content)
@@ -87,8 +97,9 @@ class Remote:
         return f"{before}{self._tail(self.path)}{after}"
 
     def __truediv__(self, name: str) -> "Remote":
-        name = quote(name) if self._is_web else name
-        return replace(self, path=f"{self.path.rstrip('/')}/{name}" if self.path else name)
+        if self.is_web:
+            return replace(self, path=f"{self.path.rstrip('/')}/{quote(name)}")
+        return replace(self, path=f"{self.path}/{name}" if self.path.strip("/") else self.path + name)
 
     @property
     def name(self) -> str:
@@ -96,45 +107,58 @@ class Remote:
 
     @property
     def parent(self) -> "Remote":
-        return replace(self, path=self.path.partition("?" if self._is_web else "\0")[0].rstrip("/").rpartition("/")[0])
+        return replace(self, path=self.path.partition("?" if self.is_web else "\0")[0].rstrip("/").rpartition("/")[0])
 
     def location(self) -> PurePosixPath:
         store = "".join(self._around_path()).replace("/", "")
-        return PurePosixPath("/", store, self._tail(self.path))
+        if self.is_web or not self.path.startswith(self.root) or self.path == self.root:
+            return PurePosixPath("/", store, self._tail(self.path))
+        below = self.path.removeprefix(self.root).removeprefix("/").split("/")
+        return PurePosixPath("/", store, self._tail(self.root), *(_ODD_PARTS.get(part, part) for part in below))
+
+    def at(self, location: PurePosixPath) -> "Remote | None":
+        """The place with that location, if it is in this store. A web server's "not found" proves too little."""
+        if self.is_web or location.parts[:2] != self.location().parts[:2]:
+            return None
+        spelled = {written: part for part, written in _ODD_PARTS.items()}
+        path = "/".join(spelled.get(part, part) for part in location.parts[2:])
+        return replace(self, path=f"/{path}" if self.path.startswith("/") else path)
 
     def facts(self) -> Facts | None:
-        with _explaining(self, "read"), suppress(FileNotFoundError):
+        with explaining(self, "read"), suppress(FileNotFoundError):
             # A web server has no folders, but lists files on a page whose address ends in a slash.
-            if self._is_web and self.path.endswith("/"):
+            if self.is_web and self.path.endswith("/"):
                 return Facts(True, 0, "")
-            found = self._store.info(self.path)
+            found = self.store.info(self.path)
             version = " ".join(str(found[key]) for key in _VERSION_KEYS if found.get(key))
-            return Facts(found["type"] == "directory", found.get("size") or 0, version)
+            size = found.get("size") or 0
+            return Facts(found["type"] == "directory" or self._means_prefix(size), size, version)
         return None
 
-    def entries(self) -> dict[str, bool]:
-        with _explaining(self, "list"):
-            found = self._store.ls(f"{self.path.rstrip('/')}/" if self._is_web else self.path, detail=True)
-            self._store.invalidate_cache()
-        places = ((replace(self, path=entry["name"]), entry["type"] == "directory") for entry in found)
-        here = self._tail(self.path)
-        # Listings may hold the folder itself, and a web page links to anything.
-        return {
-            place.name: is_folder
-            for place, is_folder in places
-            if place.name and self._tail(place.path) != here and self._tail(place.parent.path) == here
-        }
+    def _means_prefix(self, size: int) -> bool:
+        """Whether the user means the folder beside an object of the same name: by a final slash, or as it is empty."""
+        if self.path != self.root or (size and not self.url.endswith("/")) or not self.is_object_store:
+            return False
+        found = self.store.ls(self.path, detail=False)
+        self.store.invalidate_cache()
+        return any(key.startswith(f"{self.path}/") for key in found)
 
     def read(self) -> bytes:
-        with _explaining(self, "read"):
-            return bytes(self._store.cat_file(self.path))
+        with explaining(self, "read"):
+            return bytes(self.store.cat_file(self.path))
+
+    def read_if_there(self) -> bytes | None:
+        """None only where the store says that nothing is there."""
+        with explaining(self, "read"), suppress(FileNotFoundError):
+            return bytes(self.store.cat_file(self.path))
+        return None
 
     def write(self, content: bytes) -> None:
         """The file appears whole or not at all. An object store sees to that itself."""
         from fsspec import AbstractFileSystem
 
-        with _explaining(self, "write"):
-            store = self._store
+        with explaining(self, "write"):
+            store = self.store
             if not store.async_impl:
                 store.makedirs(self.parent.path, exist_ok=True)
             # Where a store cannot rename, `mv` only copies, and takes a name such as "[2020]" for a pattern.
@@ -151,21 +175,30 @@ class Remote:
                 raise
 
     @property
-    def _store(self) -> Any:
+    def store(self) -> Any:
         return _connect(self.url, self.run, threading.get_ident())[0]
 
     @property
-    def _is_web(self) -> bool:
+    def is_web(self) -> bool:
         return self.root.startswith(("http://", "https://"))
 
+    @property
+    def is_object_store(self) -> bool:
+        """Such a store, as S3, has only keys, and finds them by any prefix."""
+        return "prefix" in inspect.signature(self.store.find).parameters
+
+    @property
+    def query(self) -> str:
+        return urlsplit(self.path).query if self.is_web else ""
+
     def _tail(self, path: str) -> str:
-        return (unquote(urlsplit(path).path) if self._is_web else path).strip("/")
+        return (unquote(urlsplit(path).path) if self.is_web else path).strip("/")
 
     def _around_path(self) -> tuple[str, str]:
         """The URL before and after its path, without passwords and tokens."""
-        if self._is_web:
-            return _SECRETS.sub("", "{}://{}/".format(*urlsplit(self.root))), ""
-        first, link, rest = _SECRETS.sub("", self.url).partition("::")
+        if self.is_web:
+            return without_secrets("{}://{}/".format(*urlsplit(self.root))), ""
+        first, link, rest = without_secrets(self.url).partition("::")
         if "://" not in first:  # A cache in front of the store.
             first, link, rest = rest.partition("::")
         before = first.rstrip("/").removesuffix(self._tail(self.root)) if self._tail(self.root) else first
@@ -193,9 +226,18 @@ def place(text: str) -> Place:
     if "://" not in text:
         return Local(Path(text))
     run = os.urandom(8)
-    with _explaining(text, "open"):
+    with explaining(text, "open"):
         _, root = _connect(text, run, threading.get_ident())
-    return Local(Path(root)) if text.startswith(("file://", "local://")) else Remote(text, root, root, run)
+    if text.startswith(("file://", "local://")):
+        return Local(Path(root))
+    if "://" not in root:  # Only in a web address does a final slash mean something.
+        root = root.rstrip("/") or root
+    return Remote(text, root, root, run)
+
+
+def output_place(text: str) -> Place:
+    """Without a cache in front, whose old copy of an output would hide a correction."""
+    return place(_CACHE.sub("", text) if "://" in text else text)
 
 
 def place_or_pipe(text: str) -> Place | Piped:
@@ -205,6 +247,27 @@ def place_or_pipe(text: str) -> Place | Piped:
 def is_folder(given: Place | Piped) -> bool:
     facts = None if isinstance(given, Piped) else given.facts()
     return bool(facts and facts.is_folder)
+
+
+def may_be_another(location: PurePosixPath, source: Place | Piped) -> bool:
+    """Whether a file other than `source` may be at that location. No store but the source's own is asked."""
+    if re.match(r"/[^/:]{2,}:", str(location)):  # It starts with a protocol, and not with a drive.
+        there = source.at(location) if isinstance(source, Remote) else None
+        try:
+            return not there or bool(there.facts())
+        except FileAccessError:
+            return True
+    path = Path(str(location).removeprefix("/") if os.name == "nt" and location.parts[1].endswith(":") else location)
+    try:
+        return not path.samefile(source.path) if isinstance(source, Local) else bool(path.stat())
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError:
+        return True
+
+
+def without_secrets(text: str) -> str:
+    return _SECRETS.sub("", text)
 
 
 @lru_cache(maxsize=1024)
@@ -217,14 +280,14 @@ def _connect(url: str, run: bytes, thread: int) -> tuple[Any, str]:
 
 
 @contextmanager
-def _explaining(name: object, action: str) -> Iterator[None]:
+def explaining(name: object, action: str) -> Iterator[None]:
     """Each store has errors of its own."""
     try:
         yield
     except Exception as error:
         missing = isinstance(error, FileNotFoundError) and not error.__cause__
-        cause = "no such file or directory" if missing else _SECRETS.sub("", first_line(_origin(error)))
-        shown = _SECRETS.sub("", name) if isinstance(name, str) else str(name)
+        cause = "no such file or directory" if missing else without_secrets(first_line(_origin(error)))
+        shown = without_secrets(name) if isinstance(name, str) else str(name)
         raise FileAccessError(shown, f"cannot {action}: {cause[:1].lower()}{cause[1:]}") from None
 
 

@@ -1,4 +1,4 @@
-"""What each output was made from, so that a second run can skip it.
+"""What each output was made from and what it held, so that a second run can skip it and spare a correction.
 
 Each output has a small record of its own, in a hidden folder beside it. So any store can hold them, any number of
 machines can write them at once, and none has to keep them all in memory.
@@ -13,26 +13,33 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 import msgspec
 
 from rubricator.batch.convert import Conversion
+from rubricator.batch.listing import list_folder
 from rubricator.batch.places import Place
 from rubricator.errors import FileAccessError
 
 FOLDER = ".rubricator"
-_README = b"Rubricator notes here what each output was made from. Without these notes, it converts all files again.\n"
+_README = b"Rubricator notes here what it wrote, and from what. Without these notes, it replaces no output.\n"
 
 
-class Record(NamedTuple):
-    """`source` is a path from the output's folder. A record with nothing else only says that the output is ours."""
+class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How an output came about.
 
-    source: str
+    `source` is the input's path from the output's folder, and `query` marks the query of its web address. `version`
+    and `sha256` are the input's too. `outputs` has the hash of what we wrote, or two while one replaces the other; with
+    none, a correction cannot be told. An output is not `final` if another try could give more.
+    """
+
+    source: str = ""
+    query: str = ""
     recipe: str = ""
     version: str = ""
     sha256: str = ""
-    empty: bool = False
+    outputs: tuple[str, ...] = ()
+    final: bool = True
 
     def source_location(self, output: Place) -> PurePosixPath:
         return PurePosixPath(posixpath.normpath(output.parent.location() / self.source))
@@ -43,14 +50,26 @@ def path_to(source: Place, output: Place) -> str:
 
 
 def read_record(output: Place) -> Record | None:
-    with suppress(FileAccessError, ValueError, TypeError):
-        record = Record(**json.loads(_place_of(output).read()))
-        return record if isinstance(record.source, str) else None
-    return None
+    """None only where there is none. A damaged one vouches for nothing, and a store's error is raised."""
+    try:
+        content = _place_of(output).read_if_there()
+    except FileAccessError as error:
+        raise FileAccessError(str(output), error.cause.replace("cannot read", "cannot read its record", 1)) from None
+    try:
+        # Unlike msgspec, json can hold a file name that is not Unicode.
+        return None if content is None else msgspec.convert(json.loads(content), Record)
+    except (ValueError, msgspec.ValidationError):
+        return Record()
 
 
 def write_record(output: Place, record: Record) -> None:
-    _place_of(output).write(json.dumps(record._asdict()).encode())
+    _place_of(output).write(json.dumps(msgspec.to_builtins(record)).encode())
+
+
+def recorded_among(folder: Place, names: list[str]) -> set[str]:
+    """Those of a folder's files that have a record. It takes one listing, however many they are."""
+    found = {entry.name for entry in list_folder(folder / FOLDER)} if names else set()
+    return {name for name in names if digest(name) in found}
 
 
 def prepare(out: Place) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,8 +10,10 @@ from typing import TYPE_CHECKING
 from rubricator.batch import records
 from rubricator.batch.convert import Conversion, Outcome, Task, refuse_to_overwrite
 from rubricator.batch.limits import Limits
-from rubricator.batch.places import Local, Piped, Place, is_folder, place, place_or_pipe
-from rubricator.batch.plan import SUFFIXES, Plan, output_names
+from rubricator.batch.names import SUFFIXES, output_names
+from rubricator.batch.outputs import Output, sha256_of
+from rubricator.batch.places import Local, Piped, Place, is_folder, output_place, place, place_or_pipe
+from rubricator.batch.plan import Plan
 from rubricator.batch.pool import core_count
 from rubricator.cli.exporting import export_settings
 from rubricator.cli.limits import chosen_limits, supervised
@@ -25,14 +26,13 @@ if TYPE_CHECKING:
     from rubricator.batch.job import Job
     from rubricator.batch.run import Runner
 
-_FAILURES_LISTED = 20
-
 
 def parse(options: Namespace) -> int:
     if options.cluster:
         _make_paths_absolute(options)
     inputs = [place_or_pipe(text) for text in options.inputs]
-    out, originals = (None if text is None else place(text) for text in (options.out, options.source))
+    out = None if options.out is None else output_place(options.out)
+    originals = None if options.source is None else place(options.source)
     several = len(inputs) > 1 or is_folder(inputs[0])
     _check_usage(options, several)
     conversion = Conversion(parse_options(options), options.to, export_settings(options), options.zones)
@@ -77,14 +77,17 @@ def _make_paths_absolute(options: Namespace) -> None:
 def _convert_one(conversion: Conversion, task: Task, options: Namespace) -> Outcome:
     refuse_to_overwrite(task.source, task.target)
     data = task.source.read()
-    content, outcome = supervised(partial(conversion.run, task, data), str(task.source), options)
+    convert = partial(supervised, partial(conversion.run, task, data), str(task.source), options)
     if not task.target:
+        content, outcome = convert()
         emit(content)
         return outcome
-    # An earlier run's record would vouch for an output that is no longer its own.
-    if record := records.read_record(task.target):
-        records.write_record(task.target, records.Record(record.source))
-    task.target.write(content)
+    output = Output.look_up(task.source, task.target, records.recipe_of(conversion), options.force)
+    sha256, done = sha256_of(data), output.finished()
+    if done and done.sha256 == sha256 and output.is_corrected():
+        return Outcome(output.describe_correction())
+    content, outcome = convert()
+    output.store(output.record_of("", sha256, (sha256_of(content),), outcome.final), content)
     return outcome
 
 
@@ -93,26 +96,24 @@ def _convert_many(
 ) -> int:
     from rubricator.batch.job import Job
     from rubricator.batch.run import run_all
+    from rubricator.cli.tally import Tally
 
     records.prepare(out)
-    plan = Plan(inputs, out, FORMATS[conversion.to].extension, originals)
+    tally = Tally()
+    plan = Plan(inputs, out, FORMATS[conversion.to].extension, originals, tally.pass_over)
     job = Job(conversion, records.recipe_of(conversion), limits, options.force)
-    states: Counter[str] = Counter()
-    failed: list[str] = []
-    exit_codes = set()
     with closing(_runner(job, inputs, out, options)) as runner, progress_bar("file") as progress:
-        for report, total in run_all(plan, runner):
+        for finished, (report, total) in enumerate(run_all(plan, runner), 1):
             tell(report.outcome.message)
-            states[report.state] += 1
-            if report.state == "failed":
-                exit_codes.add(report.outcome.exit_code)
-                failed += [report.name] if len(failed) < _FAILURES_LISTED else []
-            progress(states.total(), total)
-    if states.total() == states["passed over"]:
-        raise InvalidFileError(", ".join(map(str, inputs)), f"holds no document ({' '.join(SUFFIXES)})")
-    if sys.stderr.isatty() or states.total() > states["converted"]:
-        tell(_summary(states, failed))
-    return min(exit_codes, default=0)
+            tally.add(report)
+            progress(finished, total)
+    if tally.states.total() == tally.states["passed over"]:
+        causes = f"holds no document ({' '.join(SUFFIXES)})", tally.passed_over()
+        raise InvalidFileError(", ".join(map(str, inputs)), "; ".join(filter(None, causes)))
+    tell(tally.passed_over())
+    if sys.stderr.isatty() or tally.states.total() > tally.states["converted"]:
+        tell(tally.summary())
+    return tally.exit_code()
 
 
 def _runner(job: "Job", inputs: list[Place], out: Place, options: Namespace) -> "Runner":
@@ -127,10 +128,3 @@ def _runner(job: "Job", inputs: list[Place], out: Place, options: Namespace) -> 
     if not cluster.threads():
         tell(f"{options.cluster}: waiting for a worker to join")
     return cluster
-
-
-def _summary(states: Counter[str], failed: list[str]) -> str:
-    words = {"converted": "", "already done": "", "passed over": " (JSON of another kind)", "failed": ": "}
-    counts = ", ".join(f"{states[state]} {state}{more}" for state, more in words.items() if states[state])
-    unlisted = states["failed"] - len(failed)
-    return counts + ", ".join(failed) + (f" and {unlisted} more" if unlisted else "")
