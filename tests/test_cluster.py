@@ -5,15 +5,20 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import MagicMock
 
+import pikepdf
 import psutil
 import pytest
 from chores import eventually, is_gone
 from distributed import Client
-from pdfs import EXAMPLE
+from pdfs import EXAMPLE, edited
+from stores import website
 
 import rubricator
 from rubricator.batch import cluster as dask_runner
+from rubricator.batch.secrecy import refuse_to_expose, secret_among
+from rubricator.errors import FileAccessError
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs named pipes")
 
@@ -73,9 +78,89 @@ def test_every_document_comes_out_once_though_a_worker_is_killed(run, cluster, c
 def test_the_limits_hold_on_a_cluster(run, cluster, tmp_path):
     (tmp_path / "a.txt").write_text("Words.")
     os.mkfifo(tmp_path / "hangs.pdf")
-    code, _, error = run("parse", tmp_path, "--out", tmp_path / "out", "--cluster", cluster[0], "--time-limit", "3")
+    code, _, error = run(
+        "parse", *tmp_path.iterdir(), "--out", tmp_path / "out", "--cluster", cluster[0], "--time-limit", "3"
+    )
     assert code == 9
     assert error.endswith(f"1 converted, 1 failed: {tmp_path / 'hangs.pdf'}\n")
+
+
+def test_a_correction_is_kept_on_a_cluster(run, cluster, tmp_path):
+    (tmp_path / "a.txt").write_text("Words.")
+    command = "parse", tmp_path / "a.txt", "--out", tmp_path, "--cluster", cluster[0]
+    run(*command)
+    (tmp_path / "a.md").write_text("Mine.")
+    assert (run(*command)[0], run(*command, "--page-marks")[0], (tmp_path / "a.md").read_text()) == (0, 3, "Mine.")
+
+
+def test_a_password_goes_to_workers_on_this_machine(run, cluster, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(edited(EXAMPLE.read_bytes(), encryption=pikepdf.Encryption(user="sesame")))
+    assert run("parse", tmp_path, "--out", tmp_path, "--password", "sesame", "--cluster", cluster[0]) == (0, "", "")
+
+
+@pytest.fixture
+def client(monkeypatch):
+    """In place of Dask's, so that no address is contacted. Sending a file ends the run."""
+    client = MagicMock()
+    client.return_value.get_executor.return_value.submit.side_effect = OSError
+    monkeypatch.setattr(dask_runner, "Client", client)
+    return client
+
+
+def sent(client):
+    return [call.kwargs for call in client.return_value.get_executor.return_value.submit.call_args_list]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "a.pdf --out out --password sesame",
+        "http://me:sesame@127.0.0.1/a.pdf --out out",
+        "zip://::http://127.0.0.1/a.zip?signature=sesame --out out",
+        "a.pdf --out ftp://me:sesame@127.0.0.1/out",
+        "a.json --out out --source http://sesame@127.0.0.1/a.pdf",
+    ],
+)
+def test_no_secret_goes_to_an_unencrypted_scheduler_elsewhere(run, client, arguments, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    code, _, error = run("parse", *arguments.split(), "--cluster", "tcp://192.0.2.1:8786")
+    assert (code, "use tls://" in error, "sesame" in error, client.called) == (3, True, False, False)
+
+
+def test_which_addresses_may_have_a_secret():
+    def may(address):
+        try:
+            refuse_to_expose("the password", address)
+        except FileAccessError:
+            return False
+        return True
+
+    assert all(map(may, ["tls://192.0.2.1:1", "wss://host:1", "tcp://127.0.0.1:1", "localhost:1", "tcp://[::1]:1"]))
+    assert not any(map(may, ["192.0.2.1:1", "ws://host:1", "tcp://127.0.0.1.example:1", "tcp://:1", "tcp://["]))
+    assert not secret_among(None, "why?.pdf", "s3://bucket/a:b@c.pdf", "abfs://container@account/a", None)
+
+
+@pytest.mark.parametrize("scheduler", ["tcp://127.0.0.1:1", "tls://192.0.2.1:1"])
+def test_no_secret_goes_to_an_unencrypted_worker_elsewhere(fails, client, tmp_path, scheduler):
+    client.return_value.nthreads.return_value = {"tcp://127.0.0.1:2": 1, "tcp://192.0.2.2:2": 1}
+    command = "parse", EXAMPLE, "--out", tmp_path, "--cluster", scheduler
+    fails(3, "tcp://192.0.2.2:2: the password would travel", *command, "--password", "sesame")
+    assert sent(client) == []
+    fails(3, "lost the Dask scheduler", *command)
+    assert sent(client) == [{"workers": None}]
+
+
+def test_a_secret_waits_for_workers_and_goes_to_none_that_joins_from_elsewhere(run, client, tmp_path):
+    client.return_value.nthreads.side_effect = [{}, {}, {}, {"tcp://127.0.0.1:2": 1}]
+    run("parse", EXAMPLE, "--out", tmp_path, "--password", "sesame", "--cluster", "tcp://127.0.0.1:1")
+    assert sent(client) == [{"workers": ["127.0.0.1"]}]
+
+
+def test_a_signed_link_on_a_web_page_is_a_secret(fails, client, tmp_path):
+    client.return_value.nthreads.return_value = {"tcp://192.0.2.2:2": 1}
+    with website({"/": b'<a href="a.pdf?signature=sesame">'}) as site:
+        fails(3, "use tls://", "parse", f"{site}/", "--out", tmp_path, "--cluster", "tcp://192.0.2.1:1")
+    assert sent(client) == []
 
 
 def test_workers_of_another_release_are_refused(fails, cluster, tmp_path, monkeypatch):

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
 
 def parse(options: Namespace) -> int:
     if options.cluster:
+        from rubricator.batch.secrecy import refuse_to_expose, secret_among
+
+        refuse_to_expose(secret_among(options.password, *options.inputs, options.out, options.source), options.cluster)
         _make_paths_absolute(options)
     inputs = [place_or_pipe(text) for text in options.inputs]
     out = None if options.out is None else output_place(options.out)
