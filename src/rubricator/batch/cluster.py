@@ -16,7 +16,7 @@ from rubricator.errors import FileAccessError, RubricatorError, first_line, need
 
 with needing_extra("cluster", "--cluster"):
     from distributed import Client, KilledWorker
-    from distributed.comm import get_address_host
+    from distributed.comm.addressing import get_address_host
 
 _FILES_OUT_A_THREAD, _FEWEST_FILES_OUT = 4, 16
 _SECONDS_BETWEEN_COUNTS, _SECONDS_BETWEEN_LOOKS = 5, 0.5

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from rubricator.errors import FileAccessError, needing_extra
 
 with needing_extra("cluster", "--cluster"):
-    from distributed.comm import parse_address
+    from distributed.comm.addressing import parse_address
 
 # "user:password@", a token as a web address's user, and any query, since each store names its signatures differently.
 _CREDENTIALS = re.compile(r"://[^/:]*:[^/]*@|https?://[^/]*@|://.*\?", re.I)
