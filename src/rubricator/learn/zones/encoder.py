@@ -126,11 +126,11 @@ def _quiet() -> Iterator[None]:
     levels, had_bars = [log.get_verbosity() for log in logs], logging.is_progress_bar_enabled()
     for log in logs:
         log.set_verbosity(log.CRITICAL)
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()
     try:
         yield
     finally:
         for log, level in zip(logs, levels, strict=True):
             log.set_verbosity(level)
         if had_bars:
-            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+            logging.enable_progress_bar()
