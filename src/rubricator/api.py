@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from rubricator.batch import ONE_THREAD
 from rubricator.batch.limits import Limits, StoppedError
@@ -85,8 +86,9 @@ def parse(
     if document is None:
         with one_blas_thread():
             document = _parse(request, progress)
-    if problems := document.describe_problems():
-        warnings.warn(problems, PageWarning, stacklevel=2)
+    if problems := replace(document, source=None).describe_problems():
+        # With the whole path, since Python shows a warning of the same words only once.
+        warnings.warn(f"{request.name}: {problems}", PageWarning, stacklevel=2)
     return document
 
 

@@ -35,8 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except Exception as error:
+        from rubricator.batch.places import without_secrets
+
         given = vars(options).get("inputs") or [vars(options).get("file") or options.command]
-        failure = RubricatorError.wrapping(error, ", ".join(map(str, given)))
+        failure = RubricatorError.wrapping(error, ", ".join(without_secrets(str(one)) for one in given))
         tell(str(failure))
         return failure.exit_code
     if arguments is None:

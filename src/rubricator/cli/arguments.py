@@ -54,7 +54,7 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parse.add_argument("inputs", nargs="+", metavar="INPUT", help="a file or folder, its URL, or - for standard input")
     parse.add_argument("--out", metavar="DIR", help="a folder or URL to write DIR/<stem>.<extension> to")
     parse.add_argument("--source", metavar="PATH", help="for pdf from stored JSON: the original, or their folder")
-    parse.add_argument("--force", action="store_true", help="convert again what an earlier run has done")
+    parse.add_argument("--force", action="store_true", help="convert everything again, and replace corrected outputs")
     parse.add_argument("--cluster", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
 
     outline = command("commands", "outline", parents=[selecting], help="print the heading tree with page numbers")

@@ -1,6 +1,7 @@
 """The parsed PDF again, with its headings as bookmarks and an invisible text layer on its scanned pages."""
 
 import io
+import warnings
 
 import pikepdf
 from pikepdf import Dictionary, Name
@@ -22,7 +23,8 @@ def to_pdf(document: Document, source: bytes, *, password: str | None = None, br
     if document.source and given.sha256 != document.source.sha256:
         raise InvalidFileError(name, "the source given is not the file that was parsed (their hashes differ)")
     try:
-        with _open(given, password) as pdf:
+        # pikepdf warns of flaws that the file had already, such as fields outside its form.
+        with _open(given, password) as pdf, warnings.catch_warnings(action="ignore"):
             if not break_signatures and _is_signed(pdf):
                 raise InvalidFileError(
                     name,
