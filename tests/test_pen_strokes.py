@@ -1,10 +1,12 @@
 """Text that is crossed out by hand, and the strokes that cross nothing out."""
 
 import math
+import re
 
 import pytest
 from pdfs import HEIGHT, PROSE, Sheet, all_text
 from pikepdf import Name
+from scans import scanned
 from test_annotations import SENTENCE, annotated, edges, marked, over
 
 import rubricator
@@ -94,3 +96,9 @@ def test_a_frame_with_round_corners_strikes_nothing():
 
 def test_a_thick_scribble_hides_the_words():
     assert all_text(rubricator.parse(drawn(zigzag(44), width=1.5))).endswith(SENTENCE.replace(f"{WORDS} ", ""))
+
+
+def test_a_wavy_stroke_on_a_scan_strikes_too():
+    document = rubricator.parse(scanned(drawn(*STRIKES["wavy"], width=0.6)))
+    before, struck, after = re.split("</?del>", rubricator.to_markdown(document))
+    assert (before.endswith("The buyer "), bool(struck), after.startswith(" within")) == (True, True, True)

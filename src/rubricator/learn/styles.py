@@ -25,6 +25,7 @@ from rubricator.vision.strips import padded_boxes
 from rubricator.vision.styles import BASELINE, HEIGHT, SIZE, STEP
 
 _WIDTH, _BATCH, _CHANNELS, _CUTS_A_PAGE = 320, 24, 64, 24
+_BY_HAND = 0.65  # of the strike-outs
 
 
 class Cut(NamedTuple):
@@ -66,16 +67,29 @@ def _draw_lines_on_words(picture: Array, content: PageWords, scale: float, rando
     """Real pages underline little, and strike out less."""
     words = content.words
     for name, depths in (("underline", (0.07, 0.2)), ("struck", (-0.33, -0.22))):
-        for first in random.integers(
-            len(words), size=random.integers(4) if name == "underline" else random.integers(2)
-        ):
+        for first in random.integers(len(words), size=random.integers(4)):
             chosen = np.arange(first, min(first + random.integers(1, 7), len(words)))
             chosen = chosen[np.abs(words["baseline"][chosen] - words["baseline"][first]) < 1]
             size, boxes = words["size"][first] * scale, words["box"][chosen] * scale
             top = int(words["baseline"][first] * scale + random.uniform(*depths) * size)
-            bottom = top + max(round(random.uniform(0.03, 0.08) * size), 1)
-            picture[top:bottom, max(int(boxes[:, 0].min()), 0) : int(boxes[:, 2].max())] = random.integers(80)
+            thickness, shade = max(round(random.uniform(0.03, 0.08) * size), 1), int(random.integers(80))
+            left, right = max(int(boxes[:, 0].min()), 0), int(boxes[:, 2].max())
+            if name == "struck" and right > left and random.random() < _BY_HAND:
+                across = np.arange(left, right + 1)
+                points = np.column_stack([across, top + size * _pen_stroke((across - left) / size, random)])
+                cv2.polylines(picture, [np.rint(points).astype(np.int32)], False, (shade,), thickness, cv2.LINE_AA)
+            else:
+                picture[top : top + thickness, left:right] = shade
             restyle(words, content.styles, chosen, **{name: True})
+
+
+def _pen_stroke(along: Array, random: np.random.Generator) -> Array:
+    """How far a slanted, wavy or zigzag line strays from the level at each distance along it. Both are in ems."""
+    phase = 2 * np.pi * along / random.uniform(0.35, 1.6) + random.uniform(0, 2 * np.pi)
+    slanted = (2 * along / along[-1] - 1) * random.choice([-1, 1]) * 1.3
+    shapes = [slanted, np.sin(phase), np.arcsin(np.sin(phase)) / (np.pi / 2)]
+    stray: Array = shapes[random.integers(len(shapes))] * random.uniform(0.1, 0.38)
+    return stray
 
 
 def _scan(picture: Array, random: np.random.Generator) -> Array:

@@ -28,7 +28,7 @@ _SHORT_LINE, _LONG_LINE, _UNSURE_PAGE = 3, 8, 0.6
 _MOST_UNEVEN = 0.35
 _HAS_SUBSTANCE = re.compile(r"[^\W_]|[$€£§•*=+%]|^[-–—]$").search
 _UNSPACED = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]{2}").fullmatch
-_STRUCK_DOUBT = 1.5  # text that is wrongly struck out would read as deleted
+_STRUCK_DOUBT = 3.0  # text that is wrongly struck out would read as deleted
 
 
 class Word(NamedTuple):
