@@ -136,7 +136,8 @@ def softmax(scores: Array) -> Array:
 
 
 def sigmoid(scores: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(scores / 2)
+    chances: Array = 0.5 + 0.5 * np.tanh(scores / 2)
+    return chances
 
 
 def as_matrix(columns: list[Array | float], count: int) -> Array:

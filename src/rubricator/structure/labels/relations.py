@@ -49,4 +49,5 @@ def _nearest(first: Array, second: Array, gap: Array) -> Array:
     for side in (first, second):
         order = np.lexsort((gap, side))
         kept[order[changes(side[order])]] = True
-    return np.column_stack([first, second])[kept][gap[kept].argsort(kind="stable")]
+    pairs: Array = np.column_stack([first, second])[kept][gap[kept].argsort(kind="stable")]
+    return pairs
