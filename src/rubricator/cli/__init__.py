@@ -41,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         failure = RubricatorError.wrapping(error, ", ".join(without_secrets(str(one)) for one in given))
         tell(str(failure))
         return failure.exit_code
-    if arguments is None:
+    # triton, which comes with torch, lists as leaks the objects that no last search frees.
+    if arguments is None and "triton" not in sys.modules:
         collect_less()  # which spares the exit a last search for cycles
     return exit_code
