@@ -4,7 +4,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +13,8 @@ import msgspec
 from msgspec.structs import replace
 
 from rubricator.batch import ONE_THREAD
-from rubricator.batch.limits import Limits, StoppedError
+from rubricator.batch.launch import has_interpreter
+from rubricator.batch.limits import Limits
 from rubricator.batch.pool import core_count, parsing_pool
 from rubricator.batch.serving import report_progress
 from rubricator.document import Document
@@ -82,8 +83,11 @@ def parse(
     )
     limits = Limits(time_limit, stall_limit, memory_limit).for_one_file(jobs or core_count())
     request = _Request(*_portable(source), options, limits.processes(jobs or core_count()))
-    document = _parse_apart(request, limits, progress) if time_limit or stall_limit or memory_limit else None
-    if document is None:
+    if (time_limit or stall_limit or memory_limit) and has_interpreter():
+        arguments = request, dict(os.environ)
+        packed = parsing_pool().call(_serve, *arguments, name=request.name, limits=limits, progress=progress)
+        document = msgspec.msgpack.decode(packed, type=Document)
+    else:
         with one_blas_thread():
             document = _parse(request, progress)
     if problems := replace(document, source=None).describe_problems():
@@ -97,18 +101,6 @@ def _parse(request: _Request, progress: Progress | None) -> Document:
 
     request.options.check()
     return parse_file(request.source, request.options, request.jobs, progress, request.name)
-
-
-def _parse_apart(request: _Request, limits: Limits, progress: Progress | None) -> Document | None:
-    """None where no worker can be started, as in a frozen program or an embedded interpreter."""
-    with ExitStack() as cleanup:
-        try:
-            worker = cleanup.enter_context(parsing_pool().borrow(request.name))
-            worker.wait_until_ready(request.name)
-        except (OSError, RuntimeError, StoppedError):
-            return None
-        packed = worker.call(_serve, request, dict(os.environ), name=request.name, limits=limits, progress=progress)
-    return msgspec.msgpack.decode(packed, type=Document)
 
 
 def _serve(request: _Request, environment: dict[str, str]) -> bytes:

@@ -43,9 +43,15 @@ def can_fork() -> bool:
     return False
 
 
+def has_interpreter() -> bool:
+    """In a frozen program, and in a host such as uWSGI, `sys.executable` is that program."""
+    name = os.path.basename(sys.executable or "").lower()  # noqa: PTH119
+    return "python" in name and not getattr(sys, "frozen", False)
+
+
 def launch() -> Launched:
     """The worker never imports `__main__`, so scripts need no main guard. It leaves Ctrl-C to its parent."""
-    if getattr(sys, "frozen", False) or not sys.executable:
+    if not has_interpreter():
         raise OSError("there is no interpreter to start")
     (stdin, requests), (replies, stdout), (lifeline, held) = os.pipe(), os.pipe(), os.pipe()
     pipes = os.fdopen(requests, "wb"), os.fdopen(replies, "rb", _PIPE_BYTES), os.fdopen(held, "wb", 0)

@@ -22,6 +22,7 @@ from rubricator.read.limits import check_crowding
 from rubricator.read.links import apply_links, uncovered_targets
 from rubricator.read.loading import LoadedPage
 from rubricator.read.objects import Objects
+from rubricator.read.ocr_layer import Layer
 from rubricator.read.page import PageWords, Style
 from rubricator.read.pdfium import file_of, handles_of
 from rubricator.read.pen_strokes import crossed_out
@@ -35,10 +36,10 @@ from rubricator.read.words import apply_rules, cut_words, restyle
 
 
 class Content(NamedTuple):
-    """The pages, whether each one's words are a scan's OCR layer, and the text objects in fonts that are false."""
+    """The pages, the state of each one's OCR layer, and the text objects in fonts that are false."""
 
     pages: list[PageWords]
-    has_ocr_layer: Array
+    layers: list[Layer]
     false_objects: Array
 
 
@@ -46,7 +47,7 @@ def read_content(
     pdf: pypdfium2.PdfDocument, pages: Sequence[LoadedPage], objects: Objects, include_hidden: bool
 ) -> Content:
     contents, file = [PageWords(page.shown) for page in pages], file_of(pdf)
-    (has_ocr_layer, has_false_font), false_objects = np.zeros((2, len(pages)), bool), objects.addresses[:0]
+    layers, has_false_font, false_objects = [Layer.NONE] * len(pages), np.zeros(len(pages), bool), objects.addresses[:0]
     with ExitStack() as cleanup:
         characters, frames = _upright_characters(pages, cleanup)
         graphics = read_graphics(objects, frames)
@@ -55,8 +56,8 @@ def read_content(
             _put_as_written(characters)
             words, depths = cut_words(characters), objects.depths_of(characters.objects)
             check_crowding(words, graphics)
-            drawable = [page.handle for page in pages]
-            hidden, has_ocr_layer = find_hidden(file, drawable, objects, characters, depths, words, graphics)
+            drawable, numbers = [page.handle for page in pages], [page.shown.number for page in pages]
+            hidden, layers = find_hidden(file, drawable, numbers, objects, characters, depths, words, graphics)
             crossed = crossed_out(drawable, objects, characters, depths, words, graphics)
             hidden |= crossed.covered
             links = _links(pages, characters, hidden, words, graphics, include_hidden)
@@ -83,10 +84,10 @@ def read_content(
     for index, own in enumerate(slices_of(graphics["page"], len(pages))):
         page, content = pages[index], contents[index]
         content.turns, content.graphics = (page.rotation - int(frames.turns[index])) % 4, graphics[own]
-        if problem := find_problem(page.handle, objects, index, content, has_ocr_layer[index], has_false_font[index]):
+        if problem := find_problem(page.handle, objects, index, content, layers[index], has_false_font[index]):
             content.page = replace(page.shown, problem=problem)
     graphics["page"] = 0
-    return Content(contents, has_ocr_layer, false_objects)
+    return Content(contents, layers, false_objects)
 
 
 def _upright_characters(pages: Sequence[LoadedPage], cleanup: ExitStack) -> tuple[Characters | None, Frames]:

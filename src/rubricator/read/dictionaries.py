@@ -1,6 +1,7 @@
 """What pdfium does not tell of a page, read from its dictionaries. Few pages need this, so it is imported late."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import pikepdf
 
@@ -11,19 +12,30 @@ from rubricator.read.glyphs import GlyphNames
 def glyph_names(pdf: pikepdf.Pdf, index: int) -> GlyphNames:
     """Those that the fonts of a page and of its forms give their codes."""
     names: GlyphNames = defaultdict(set)
-    holders, seen = list[object]([pdf.pages[index].obj]), set()
-    while holders:
-        resources = _entry(holders.pop(), "/Resources")
-        for form in _values(_entry(resources, "/XObject")):
-            holders += [form] * (form.objgen not in seen)
-            seen.add(form.objgen)
-        for font in _values(_entry(resources, "/Font")):
+    for holder in _page_and_forms(pdf, index):
+        for font in _values(_entry(_entry(holder, "/Resources"), "/Font")):
             code, differences = 0, _entry(_entry(font, "/Encoding"), "/Differences")
             for item in iter(differences) if isinstance(differences, pikepdf.Array) else ():
                 if isinstance(item, pikepdf.Name):
                     names[whole_font(_name(_entry(font, "/BaseFont"))), code].add(_name(item))
                 code = item if isinstance(item, int) else code + 1
     return names
+
+
+def _page_and_forms(pdf: pikepdf.Pdf, index: int) -> Iterator[object]:
+    """With the forms within forms, and the images."""
+    holders, seen = list[object]([pdf.pages[index].obj]), set()
+    while holders:
+        yield (holder := holders.pop())
+        for form in _values(_entry(_entry(holder, "/Resources"), "/XObject")):
+            holders += [form] * (form.objgen not in seen)
+            seen.add(form.objgen)
+
+
+def has_switched_off_form(pdf: pikepdf.Pdf, index: int) -> bool:
+    settings = _entry(_entry(pdf.Root, "/OCProperties"), "/D")
+    forms = (one for one in _page_and_forms(pdf, index) if _entry(one, "/Subtype") == "/Form")
+    return not all(_is_on(_entry(form, "/OC"), settings) for form in forms)
 
 
 def switched_off_annotations(pdf: pikepdf.Pdf, index: int) -> set[int]:

@@ -8,6 +8,8 @@ from rubricator.read.objects import Objects, left_out
 from rubricator.read.pdfium import Handle
 from rubricator.read.substitutes import settle_substitutes
 
+_SHOWS_THROUGH = 35  # levels of grey
+
 
 def draw_grey(
     page: Handle, scale: float, box: Array | None = None, turns: int = 0, paper: int = 255, flags: int = raw.FPDF_ANNOT
@@ -35,14 +37,14 @@ def draw_only(page: Handle, objects: Objects, chosen: Array, scale: float, paper
         return draw_grey(page, scale, paper=paper, flags=0)
 
 
-def opacity(page: Handle, objects: Objects, chosen: Array, scale: float) -> Array:
-    """For each pixel, from 0 to 255, how far the chosen objects hide what lies under them.
+def opaque_pixels(page: Handle, objects: Objects, chosen: Array, scale: float) -> Array:
+    """Flags the pixels in which the chosen objects hide what lies under them.
 
     They are drawn on white and on black. Where the two are alike, nothing shows through, whatever the shape or blend.
     """
     on_white, on_black = (draw_only(page, objects, chosen, scale, paper) for paper in (255, 0))
-    hiding: Array = 255 - (np.maximum(on_white, on_black) - np.minimum(on_white, on_black))
-    return hiding
+    opaque: Array = np.maximum(on_white, on_black) - np.minimum(on_white, on_black) < _SHOWS_THROUGH
+    return opaque
 
 
 def cut_out(picture: Array, scale: float, left: float, top: float, right: float, bottom: float) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rubricator.read.passwords import open_with_password
 
@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from rubricator.read.glyphs import GlyphNames
 
 _LAYER_KEY = re.compile(rb"/(?:OC[^A-Za-z]|O#43|#4[Ff])")
+
+
+class HiddenLayers(NamedTuple):
+    """The names of a file's layers that are switched off, and whether a form on one page is itself in such a layer."""
+
+    names: frozenset[str] = frozenset()
+    hold_a_form: bool = False
 
 
 class PdfFile:
@@ -29,12 +36,6 @@ class PdfFile:
         """pdfium's, which lasts until the file is closed."""
         self._filler = self._filler or create(self._cleanup)
         return self._filler
-
-    @cached_property
-    def hides_a_layer(self) -> bool:
-        from rubricator.read.dictionaries import switched_off_layers
-
-        return self._opened is None or bool(switched_off_layers(self._opened))
 
     @cached_property
     def may_layer_forms(self) -> bool:
@@ -58,6 +59,14 @@ class PdfFile:
         from rubricator.read.dictionaries import switched_off_annotations
 
         return switched_off_annotations(pdf, index) if (pdf := self._with_page(index)) is not None else set()
+
+    def hidden_layers(self, index: int) -> HiddenLayers:
+        from rubricator.read.dictionaries import has_switched_off_form, switched_off_layers
+
+        if (pdf := self._with_page(index)) is None:
+            return HiddenLayers()
+        names = frozenset(str(layer.get("/Name", "")) for layer in switched_off_layers(pdf))
+        return HiddenLayers(names, has_switched_off_form(pdf, index))
 
     def _with_page(self, index: int) -> "pikepdf.Pdf | None":
         return self._opened if self._opened is not None and index < len(self._opened.pages) else None

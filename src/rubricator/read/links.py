@@ -32,13 +32,18 @@ def uncovered_targets(
     places = np.flatnonzero(hidden)
     covered = centres_inside(characters.loose_boxes(places), boxes, (characters.page_of(places), page))[0]
 
-    # A proper redaction takes the letters away and leaves a bar, but often forgets the link. A button bears a word.
-    kind, shade, heights = graphics["kind"], graphics["shade"], graphics["box"][:, 3] - graphics["box"][:, 1]
-    bars = graphics[((kind == FILL) | (kind == CURVE)) & (shade >= 0) & (shade < _DARK) & (heights > _LOWEST_BAR)]
-    bars = np.delete(bars, centres_inside(words["box"], bars["box"], (words["page"], bars["page"]))[0])
-    # An icon is about square.
-    bars = bars[bars["box"][:, 2] - bars["box"][:, 0] > 1.5 * (bars["box"][:, 3] - bars["box"][:, 1])]
-    barred = centres_inside(bars["box"], boxes, (bars["page"], page))[0]
+    # A proper redaction takes the letters away and leaves a bar, but often forgets the link. An icon is about square.
+    kind, (widths, heights) = graphics["kind"], (graphics["box"][:, 2:] - graphics["box"][:, :2]).T
+    is_filled = ((kind == FILL) | (kind == CURVE)) & (graphics["shade"] >= 0)
+    bars = graphics[is_filled & (heights > _LOWEST_BAR) & (widths > 1.5 * heights)]
+    barred, bar = centres_inside(bars["box"], boxes, (bars["page"], page))
+    if len(bar):
+        on_bar = np.bincount(
+            centres_inside(words["box"], bars["box"], (words["page"], bars["page"]))[0], None, len(bars)
+        )
+        on_link = np.bincount(centres_inside(words["box"], boxes, (words["page"], page))[0], None, len(boxes))
+        # A bar may bear a label, but a button bears all of its link's words, and shading is light.
+        barred = barred[(on_bar[bar] == 0) | ((on_bar[bar] < on_link[barred]) & (bars["shade"][bar] < _DARK))]
 
     secret = {(targets[link], page[link]) for link in np.concatenate([covered, barred]).tolist()}
     return [None if (target, index) in secret else target for target, index in zip(targets, page, strict=True)]

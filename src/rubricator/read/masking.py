@@ -1,15 +1,20 @@
 """Objects that may go undrawn: those that a clipping path cuts into, and those in an optional layer."""
 
+import ctypes
+from functools import partial
+
 import numpy as np
+from pypdfium2 import raw
 
 from rubricator.arrays import Array, changes, expand_ranges
 from rubricator.read.characters import Characters
+from rubricator.read.file import HiddenLayers
 from rubricator.read.objects import Objects
 from rubricator.read.pdfium import children, each, each_into, handles, rows_of
 
 # Table cells often shave the edges of their letters.
 _LEAST_WIDTH, _LEAST_HEIGHT = 0.97, 0.5
-_MOST_SEGMENTS = 16
+_MOST_SEGMENTS, _LONGEST_NAME = 16, 256
 _EVERYWHERE = (-1e7, -1e7, 1e7, 1e7)
 _LAYER_MARK = int.from_bytes("OC".encode("utf-16-le"), "little")
 
@@ -41,17 +46,39 @@ def masked_words(characters: Characters, boxes: Array, run: Array, forms: Array)
     return sliced, doubtful
 
 
-def surely_masked(characters: Characters, objects: Objects, places: Array, hides_a_layer: bool) -> Array:
+def surely_masked(characters: Characters, objects: Objects, places: Array, layers: HiddenLayers) -> Array:
     """For letters that cannot be drawn to see: those outside their clip, and any that may be in a hidden layer."""
     runs, page = characters.run[places], characters.page_of(places)
     boxes = characters.loose_boxes(places)
     middles, masked = (boxes[:, :2] + boxes[:, 2:]) / 2, np.zeros(len(places), bool)
-    forms = objects.form[objects.depths_of(characters.objects[runs])]
+    depths = objects.depths_of(characters.objects[runs])
+    forms = objects.form[depths]
     # The clip of an object within a form is in that form's own space.
     clipped, clips = _clip_boxes(handles(np.where(forms > 0, forms, characters.objects[runs])))
     clips = characters.frames.place(clips, page[clipped])
     masked[clipped] = ((middles[clipped] < clips[:, :2]) | (middles[clipped] > clips[:, 2:])).any(axis=1)
-    return masked | (hides_a_layer & (_in_layer(characters.drawn[runs]) | (forms > 0)))
+    if layers.names:
+        for drawn in (characters.objects[runs], objects.holder[depths], forms):
+            off = [one for one in set(drawn.tolist()) - {0} if _is_marked_as(one, layers.names)]
+            masked |= np.isin(drawn, off)
+    return masked | (layers.hold_a_form & (forms > 0))
+
+
+def _is_marked_as(address: int, names: frozenset[str]) -> bool:
+    """Whether an object is in one of these layers, or in a combination of layers, which has no name."""
+    drawn, length = ctypes.cast(address, raw.FPDF_PAGEOBJECT), ctypes.c_ulong()
+    for index in range(raw.FPDFPageObj_CountMarks(drawn)):
+        mark, texts = raw.FPDFPageObj_GetMark(drawn, index), []
+        for ask in (
+            partial(raw.FPDFPageObjMark_GetName, mark),
+            partial(raw.FPDFPageObjMark_GetParamStringValue, mark, b"Name"),
+        ):
+            buffer = (ctypes.c_ushort * _LONGEST_NAME)()
+            ask(buffer, ctypes.sizeof(buffer), length)
+            texts.append(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0"))
+        if texts[0] == "OC" and (not texts[1] or texts[1] in names):
+            return True
+    return False
 
 
 def _shown_shares(boxes: Array, clips: Array) -> Array:

@@ -9,15 +9,15 @@ import ctypes
 import numpy as np
 from pypdfium2 import raw
 
-from rubricator.arrays import Array
+from rubricator.arrays import Array, centres_inside
 from rubricator.read.characters import Characters
-from rubricator.read.drawing import cut_out, draw_only, opacity
+from rubricator.read.drawing import cut_out, draw_only, opaque_pixels
 from rubricator.read.objects import Objects
 from rubricator.read.page import ASCENT, bounded_scale
 from rubricator.read.pdfium import Handle, each, each_into, handles
 
 _NO_WIDTH = 0.01  # pdfium skips a text object that is narrower
-_SCALE, _OPAQUE, _LEAST_CONTRAST = 1.5, 220, 0.05
+_SCALE, _COVERED, _LEAST_CONTRAST = 1.5, 0.6, 0.05
 _IDENTITY = raw.FS_MATRIX(1, 0, 0, 1, 0, 0)
 
 
@@ -51,25 +51,26 @@ def have_no_glyph(characters: Characters, places: Array) -> Array:
 def would_be_unseen(page: Handle, index: int, objects: Objects, characters: Characters, places: Array) -> Array:
     """Which letters of one page, if they had ink, would lie under something or have the shade of what is behind."""
     scale = bounded_scale(characters.frames.width[index], characters.frames.height[index], _SCALE)
-    runs, graphics = characters.run[places], ~objects.is_text
-    behind = draw_only(page, objects, graphics, scale)
-    # Letters share a picture of what covers them if the same graphics follow them.
-    following = graphics[::-1].cumsum()[::-1][objects.depths_of(characters.objects[runs])]
+    runs, is_graphic = characters.run[places], ~objects.is_text
     boxes, baselines = characters.loose_boxes(places), characters.origins(places)[:, 1]
     boxes[:, 1], boxes[:, 3] = baselines - ASCENT * characters.size[runs], baselines
-    unseen = np.zeros(len(places), bool)
-    for count in _few(following):
-        above = graphics & (graphics[::-1].cumsum()[::-1] <= count)
-        opaque = opacity(page, objects, above, scale) > _OPAQUE
-        for letter in np.flatnonzero(following <= count).tolist():
-            contrast = np.abs(cut_out(behind, scale, *boxes[letter]) / 255 - characters.shade[runs[letter]])
-            is_covered = cut_out(opaque, scale, *boxes[letter]).mean() > 0.6
-            unseen[letter] = is_covered or np.median(contrast) < _LEAST_CONTRAST
+    behind = draw_only(page, objects, is_graphic, scale)
+    grounds = np.array([np.median(cut_out(behind, scale, *box)) / 255 for box in boxes.tolist()])
+    unseen: Array = np.abs(grounds - characters.shade[runs]) < _LEAST_CONTRAST
+
+    # For each letter, the depths of the last graphic under it and of the first one over it.
+    graphics, depths = np.flatnonzero(is_graphic), objects.depths_of(characters.objects[runs])
+    graphic, letter = centres_inside(boxes, characters.frames.place(objects.boxes[graphics], objects.page[graphics]))
+    is_over = graphics[graphic] > depths[letter]
+    last_under, first_over = np.full(len(places), -1), np.full(len(places), len(is_graphic))
+    np.maximum.at(last_under, letter[~is_over], graphics[graphic[~is_over]])
+    np.minimum.at(first_over, letter[is_over], graphics[graphic[is_over]])
+    waiting = first_over < len(is_graphic)
+    while waiting.any():
+        # One drawing of the graphics from some depth on serves all letters that have none of those under them.
+        first = first_over[waiting].min()
+        opaque = opaque_pixels(page, objects, is_graphic & (np.arange(len(is_graphic)) >= first), scale)
+        for served in np.flatnonzero(waiting & (last_under < first)).tolist():
+            unseen[served] |= cut_out(opaque, scale, *boxes[served]).mean() > _COVERED
+            waiting[served] = False
     return unseen
-
-
-def _few(counts: Array) -> list[int]:
-    """The distinct ones from the largest down, but only so many: each costs two drawings of the page."""
-    distinct = np.unique(counts)[::-1]
-    few: list[int] = distinct[:: 1 + len(distinct) // 40].tolist()
-    return few

@@ -1,10 +1,10 @@
 """The unseen text that an earlier OCR laid on a scan, and which of it the page still shows.
 
-The layer itself is never drawn, so each word is judged by the pixels where it stands. Print is full of upright edges.
-A bar, a marker's stroke and a whited-out word have none, whether they were drawn over the scan or are part of it.
+The layer itself is never drawn. So each word is judged by the page's picture where it stands (`print_marks.py`), and
+by how opaque the things are that were drawn over the scan.
 """
 
-from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -12,20 +12,32 @@ from pypdfium2 import raw
 
 from rubricator.arrays import Array, box_areas, centres_inside, true_runs
 from rubricator.read.characters import Characters
-from rubricator.read.drawing import cut_out, draw_only, opacity
+from rubricator.read.drawing import cut_out, draw_only, opaque_pixels
 from rubricator.read.objects import Objects
 from rubricator.read.page import IMAGE, bounded_scale
 from rubricator.read.pdfium import Handle
+from rubricator.read.print_marks import BODY, LayerWord, Look, ScanPicture
 
 SCAN_SHARE = 0.3  # of the page's area
 _PIXELS_AN_EM, _SCALES = 14, (1.0, 3.0)
-# In ems. The body of a line reaches this far above its baseline, and print has an edge in every stretch this long.
-_BODY, _STRETCH = 0.6, 0.7
-_WORD_GAP, _SHORTEST_BAR, _SHORTEST_BLOT = 0.2, 0.45, 0.75
-# In levels of grey.
-_EDGE, _DARKER, _OPAQUE = 20, 50, 220
-# Shares of a letter's body. A scribble leaves gaps, but the pictures that a copier cuts its letters into leave more.
-_DRAWN_OVER, _PASTED_OVER, _BLOTTED = 0.55, 0.95, 0.78
+# Shares of a word's or a letter's body that are opaque. A scribble leaves gaps, but a copier's stencils leave more.
+_DRAWN_OVER, _LETTER_DRAWN_OVER, _PASTED_OVER, _TOUCHED = 0.55, 0.7, 0.95, 0.1
+_BARE_PART_OF_BAR, _WIDEST_SPACE = 0.25, 0.7  # a share of its letters; ems
+
+
+class Layer(IntEnum):
+    """A page's OCR layer is `REJECTED` if it does not keep to the print, so that what is covered cannot be told."""
+
+    NONE = 0
+    SOUND = 1
+    REJECTED = 2
+
+
+class Verdict(NamedTuple):
+    """`hidden` has a flag for each letter of the layer."""
+
+    layer: Layer
+    hidden: Array
 
 
 def find_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array) -> Array:
@@ -37,68 +49,73 @@ def find_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array) -> Ar
     return layer if 2 * layer.sum() >= len(layer) else np.zeros(len(boxes), bool)
 
 
-@dataclass
-class _Word:
-    """Positions are in points. `covered` has a flag for each letter; the others are about the page as drawn there."""
-
-    letters: slice
-    left: float
-    right: float
-    baseline: float
-    size: float
-    is_level: bool
-    is_sign: bool
-    covered: Array
-    is_blank: bool = False
-    is_dark: bool = False
-
-    def body(self, picture: Array, scale: float, before: float = 0.0, after: float = 0.0) -> Array:
-        left, right = self.left - before * self.size, self.right + after * self.size
-        return cut_out(picture, scale, left, self.baseline - _BODY * self.size, right, self.baseline)
-
-
-class _Picture(NamedTuple):
-    """`paper` and `ink` are the usual levels of grey around and in the print."""
-
-    pixels: Array
-    scale: float
-    paper: float
-    ink: float
-
-
-def unseen_letters(
-    page: Handle, objects: Objects, characters: Characters, layer: Array, pictures: Array, hidden: Array
-) -> bool:
-    """Sets `hidden` for the letters of one page's `layer` of words. `pictures` flags the objects of the scan itself.
-
-    False if the layer does not keep to the print. It cannot then be told what is covered, so all of it is hidden.
-    """
-    index = int(layer["page"][0])
-    scale = float(np.clip(_PIXELS_AN_EM / np.median(layer["size"]), *_SCALES))
-    scale = bounded_scale(characters.frames.width[index], characters.frames.height[index], scale)
-    words = [_as_word(word, characters) for word in layer]
-    drawn = _as_picture(draw_only(page, objects, np.ones(len(pictures), bool), scale), scale, words)
-    for word in words:
-        _judge(word, drawn, characters)
-    _find_misplaced(words, drawn)
-    _cover_labelled_bars(words, drawn)
-    _cover_from_above(page, objects, pictures, words, drawn, characters)
-
-    judged = [word for word in words if not word.is_sign and not word.covered.any()]
-    printed = [word for word in judged if not word.is_blank]
-    is_covered = any(word.covered.any() for word in words if not word.is_sign)
-    keeps_to_words = len(printed) == len(words) or _keeps_to_words(printed, drawn)
-    is_usable = 2 * len(printed) > len(judged) and (keeps_to_words or not is_covered)
+def judge_layer(page: Handle, objects: Objects, characters: Characters, layer: Array) -> Verdict:
+    """`layer` holds the words of one page's layer, and `objects` are that page's."""
+    width, height = characters.frames.width[layer["page"][0]], characters.frames.height[layer["page"][0]]
+    scale = bounded_scale(width, height, float(np.clip(_PIXELS_AN_EM / np.median(layer["size"]), *_SCALES)))
+    words = _as_layer_words(layer, characters)
+    picture = ScanPicture(draw_only(page, objects, np.ones(len(objects.types), bool), scale), scale, words)
+    looks = picture.look_at(words)
     for line in _lines(words):
-        # A layer that only keeps to the lines may run on past the end of the print.
-        is_void = all(word.is_blank for word in line) and not all(word.is_sign for word in line)
-        for word in line:
-            is_gone = is_void or (word.is_blank and keeps_to_words and not word.is_sign)
-            hidden[word.letters] = word.covered | is_gone | (not is_usable)
-    return is_usable
+        _cover_labelled_bars(words[line], looks[line], picture)
+    _cover_from_above(page, objects, _scan_objects(objects, width * height), words, looks, picture)
+
+    worded = [(word, look) for word, look in zip(words, looks, strict=True) if not word.is_sign]
+    uncovered = [(word, look) for word, look in worded if not look.covered.any()]
+    printed = [word for word, look in uncovered if not look.bare.all()]
+    keeps_to_words = picture.has_gaps_before(
+        [word for word, look in uncovered if not (look.bare.any() or look.is_dark)]
+    )
+    if 2 * len(printed) <= len(uncovered) or (len(uncovered) < len(worded) and not keeps_to_words):
+        return Verdict(Layer.REJECTED, np.ones(sum(len(word.middles) for word in words), bool))
+
+    hidden = []
+    for line in _lines(words):
+        is_void = all(look.bare.all() for look in looks[line]) and not all(word.is_sign for word in words[line])
+        for word, look in zip(words[line], looks[line], strict=True):
+            # A layer that only keeps to the lines may run on past the end of the print.
+            hidden.append(look.covered | is_void | (look.bare & keeps_to_words & (not word.is_sign)))
+    return Verdict(Layer.SOUND, np.concatenate(hidden))
 
 
-def scan_objects(objects: Objects, page_area: float) -> Array:
+def _as_layer_words(layer: Array, characters: Characters) -> list[LayerWord]:
+    first, words = int(layer["start"].min()), []
+    boxes = characters.loose_boxes(slice(first, int(layer["end"].max())))
+    middles = (boxes[:, 0] + boxes[:, 2]) / 2
+    for word in layer:
+        start, end, (left, top, right, bottom) = int(word["start"]), int(word["end"]), word["box"].tolist()
+        is_level, is_sign = not word["askew"], not any(map(str.isalnum, characters.text(start, end)))
+        # A word that runs across the lines is judged whole, with its box as its body.
+        baseline, size = (word["baseline"], word["size"]) if is_level else (bottom, (bottom - top) / BODY)
+        own = middles[start - first : end - first]
+        words.append(LayerWord(left, right, float(baseline), float(size), own, is_level, is_sign).widened())
+    return words
+
+
+def _lines(words: list[LayerWord]) -> list[slice]:
+    starts = [0]
+    for place in range(1, len(words)):
+        if abs(words[place].baseline - words[place - 1].baseline) > words[place].size / 2:
+            starts.append(place)
+    return list(map(slice, starts, [*starts[1:], len(words)]))
+
+
+def _cover_labelled_bars(line: list[LayerWord], looks: list[Look], picture: ScanPicture) -> None:
+    """A bar may bear a label such as "(b)(6)", which looks like print.
+
+    It differs from a heading in light type by being partly bare, or by standing within a sentence.
+    """
+    for start, end in true_runs([look.is_dark for look in looks]).tolist():
+        run, neighbours = line[start:end], line[:start][-1:] + line[end:][:1]
+        covered = np.concatenate([look.covered for look in looks[start:end]])
+        gaps = [max(word.left - run[-1].right, run[0].left - word.right) / word.size for word in neighbours]
+        is_inline = min(gaps, default=np.inf) < _WIDEST_SPACE and all(map(picture.is_on_a_bar, run))
+        if len(covered) > 1 and (is_inline or covered.mean() > _BARE_PART_OF_BAR):
+            for look in looks[start:end]:
+                look.covered[:] = True
+
+
+def _scan_objects(objects: Objects, page_area: float) -> Array:
     """Flags the pictures that make up the scan, and all that is drawn before them."""
     is_image = objects.types == raw.FPDF_PAGEOBJ_IMAGE
     is_large = is_image & (box_areas(objects.boxes) >= SCAN_SHARE * page_area)
@@ -107,162 +124,27 @@ def scan_objects(objects: Objects, page_area: float) -> Array:
     return found
 
 
-def _as_word(word: np.void, characters: Characters) -> _Word:
-    start, end, (left, top, right, bottom) = int(word["start"]), int(word["end"]), word["box"].tolist()
-    is_level, is_sign = not word["askew"], not any(map(str.isalnum, characters.text(start, end)))
-    # A word that runs across the lines is judged whole, with its box as its body.
-    baseline, size = (float(word["baseline"]), float(word["size"])) if is_level else (bottom, (bottom - top) / _BODY)
-    # The box of an "I" may hold its stem and no paper.
-    spare = max(_STRETCH * size - (right - left), 0) / 2 if is_level else 0
-    covered = np.zeros(end - start, bool)
-    return _Word(slice(start, end), left - spare, right + spare, baseline, size, is_level, is_sign, covered)
-
-
-def _as_picture(pixels: Array, scale: float, words: list[_Word]) -> _Picture:
-    bodies = [word.body(pixels, scale) for word in words[:: 1 + len(words) // 50]]
-    paper = np.median([body.max() for body in bodies])
-    return _Picture(pixels, scale, float(paper), float(min(body.min() for body in bodies)))
-
-
-def _edges(body: Array) -> Array:
-    """Flags the columns in which a stroke begins or ends. A fleck is too short to count."""
-    levels = body.astype(np.int16)
-    found = np.zeros(body.shape[1], bool)
-    found[1:-1] = (np.abs(levels[:, 2:] - levels[:, :-2]) > _EDGE).sum(axis=0) > 0.2 * len(body)
-    return found
-
-
-def _judge(word: _Word, drawn: _Picture, characters: Characters) -> None:
-    margin = _STRETCH if word.is_level else 0.0
-    around, own = word.body(drawn.pixels, drawn.scale, margin, margin), word.body(drawn.pixels, drawn.scale)
-    darkness = (drawn.paper - own.mean()) / max(drawn.paper - drawn.ink, _DARKER)
-    word.is_dark = darkness > 0.55
-    if not word.is_level:
-        word.is_blank = np.ptp(own) < _EDGE
-        return
-    if _edges(own).mean() < 0.1:
-        # A layer's boxes are rough, so a little more is looked at.
-        top, bottom, spare = word.baseline - 0.8 * word.size, word.baseline + 0.1 * word.size, 0.15 * word.size
-        whole = cut_out(drawn.pixels, drawn.scale, word.left - spare, top, word.right + spare, bottom)
-        word.is_blank = word.is_sign or _edges(whole).mean() < 0.1
-    if darkness > _BLOTTED and word.right - word.left > _SHORTEST_BLOT * word.size and not _is_on_a_bar(word, drawn):
-        word.covered[:] = True
-    elif own.min() < drawn.paper - _DARKER:
-        bars = np.zeros(around.shape[1], bool)
-        for start, end in true_runs(~_edges(around)).tolist():
-            is_long = end - start >= _SHORTEST_BAR * word.size * drawn.scale
-            # A dash, or the level stroke of a letter, has no edges either, but leaves most of the body bare.
-            if is_long and (around[:, start:end] < drawn.paper - _DARKER).mean() > 0.75:
-                bars[max(start - 1, 0) : end + 1] = True
-        if bars.any():
-            _cover_under_bars(word, bars, around, drawn.scale, characters)
-
-
-def _is_on_a_bar(word: _Word, drawn: _Picture) -> bool:
-    """Light type on a dark bar is as dark as a scribble, but the bar is solid above and below it."""
-    for rise in (0.72, -0.1):
-        height = word.baseline - rise * word.size
-        row = cut_out(drawn.pixels, drawn.scale, word.left, height, word.right, height)
-        if (row > (drawn.paper + drawn.ink) / 2).mean() > 0.1:
-            return False
-    return True
-
-
-def _cover_under_bars(word: _Word, bars: Array, around: Array, scale: float, characters: Characters) -> None:
-    """`bars` flags the dark and even columns of the picture `around` the word."""
-    middles = characters.loose_boxes(word.letters)[:, ::2].mean(axis=1)
-    columns = ((middles - max(word.left - _STRETCH * word.size, 0)) * scale).astype(int).clip(0, len(bars) - 1)
-    under = bars[columns]
-    if under.mean() > 0.8:
-        word.covered[:] = True
-    elif under.any():
-        # The shading of a cell or a heading is also dark and even, but it is no darker than the word on it.
-        rest = around[:, columns[~under]]
-        word.covered |= under & (around[:, bars].mean() < rest.mean() - _DARKER)
-
-
-def _find_misplaced(words: list[_Word], drawn: _Picture) -> None:
-    """A word on bare paper is no blank if print that no other word accounts for stands right above or below it."""
-    if not (blank := [word for word in words if word.is_blank and word.is_level and not word.is_sign]):
-        return
-    unclaimed = drawn.pixels.copy()
-    for word in words:
-        if not word.is_blank:
-            top, bottom, spare = word.baseline - word.size, word.baseline + 0.3 * word.size, 0.3 * word.size
-            cut_out(unclaimed, drawn.scale, word.left - spare, top, word.right + spare, bottom)[:] = drawn.paper
-    for word in blank:
-        beside = (replace(word, baseline=word.baseline + by * word.size) for by in (-0.7, 0.7))
-        word.is_blank = all(_edges(moved.body(unclaimed, drawn.scale)).mean() < 0.3 for moved in beside)
-
-
-def _lines(words: list[_Word]) -> list[list[_Word]]:
-    lines: list[list[_Word]] = []
-    for word in words:
-        if not lines or abs(word.baseline - lines[-1][-1].baseline) > 0.5 * word.size:
-            lines.append([])
-        lines[-1].append(word)
-    return lines
-
-
-def _cover_labelled_bars(words: list[_Word], drawn: _Picture) -> None:
-    """A bar may bear a label such as "(b)(6)", which looks like print.
-
-    It differs from a heading in light type by being partly bare, or by standing within a sentence.
-    """
-    for line in _lines(words):
-        for start, end in true_runs([word.is_dark for word in line]).tolist():
-            run, neighbours = line[start:end], line[:start][-1:] + line[end:][:1]
-            if len(covered := np.concatenate([word.covered for word in run])) < 2:
-                continue
-            gaps = [max(word.left - run[-1].right, run[0].left - word.right) / word.size for word in neighbours]
-            is_inline = min(gaps, default=np.inf) < _STRETCH and all(_is_on_a_bar(word, drawn) for word in run)
-            if is_inline or covered.mean() > 0.25:
-                for word in run:
-                    word.covered[:] = True
-
-
 def _cover_from_above(
-    page: Handle, objects: Objects, pictures: Array, words: list[_Word], drawn: _Picture, characters: Characters
+    page: Handle, objects: Objects, scan: Array, words: list[LayerWord], looks: list[Look], picture: ScanPicture
 ) -> None:
     """What is drawn over the scan may look like print, as a scribble or a pasted label does. It is known by opacity."""
-    is_image = objects.types == raw.FPDF_PAGEOBJ_IMAGE
-    if (shapes := ~pictures & ~is_image & ~objects.is_text).any():
-        _cover(words, opacity(page, objects, shapes, drawn.scale) > _OPAQUE, drawn.scale, _DRAWN_OVER, characters)
-    if (pasted := ~pictures & is_image).any():
-        scan = draw_only(page, objects, pictures, drawn.scale)
-        altered = [word for word in words if _is_altered(word, scan, drawn)]
-        _cover(altered, opacity(page, objects, pasted, drawn.scale) > _OPAQUE, drawn.scale, _PASTED_OVER, characters)
+    is_image, scale = objects.types == raw.FPDF_PAGEOBJ_IMAGE, picture.scale
+    if (shapes := ~scan & ~is_image & ~objects.is_text).any():
+        opaque = opaque_pixels(page, objects, shapes, scale)
+        for word, look in zip(words, looks, strict=True):
+            look.covered[:] |= _letters_under(opaque, scale, word, _DRAWN_OVER)
+    if (pasted := ~scan & is_image).any():
+        opaque, under = opaque_pixels(page, objects, pasted, scale), draw_only(page, objects, scan, scale)
+        for word, look in zip(words, looks, strict=True):
+            # A copier may store the print itself in small pictures, over a background that has none or the same.
+            if (letters := _letters_under(opaque, scale, word, _PASTED_OVER)).any() and picture.replaces(under, word):
+                look.covered[:] |= letters
 
 
-def _is_altered(word: _Word, scan: Array, drawn: _Picture) -> bool:
-    """A copier may store the print itself in small pictures, over a background that has none or the same."""
-    under, shown = (word.body(pixels, drawn.scale).astype(float) for pixels in (scan, drawn.pixels))
-    if np.ptp(under) < (drawn.paper - drawn.ink) / 2:
-        return False
-    covariance = ((under - under.mean()) * (shown - shown.mean())).mean()
-    return bool(covariance <= 0.4 * under.std() * shown.std())
-
-
-def _cover(words: list[_Word], opaque: Array, scale: float, least: float, characters: Characters) -> None:
-    for word in words:
-        share = word.body(opaque, scale).mean()
-        if share > least:
-            word.covered[:] = True
-        elif share > 0.1 and word.is_level:
-            top = word.baseline - _BODY * word.size
-            for letter, (left, _, right, _) in enumerate(characters.loose_boxes(word.letters).tolist()):
-                word.covered[letter] |= cut_out(opaque, scale, left, top, right, word.baseline).mean() > max(least, 0.7)
-
-
-def _keeps_to_words(printed: list[_Word], drawn: _Picture) -> bool:
-    """Whether the layer's words begin where those of the print do, after a gap. Some layers only keep to the lines."""
-    in_gaps = in_words = 0.0
-    for word in printed:
-        if word.is_level and not word.is_dark:
-            # The gap may lie a little to either side.
-            body = word.body(drawn.pixels, drawn.scale, before=2 * _WORD_GAP)
-            ink = (body.max() - body.astype(float)).mean(axis=0)
-            width = max(round(_WORD_GAP * word.size * drawn.scale), 1)
-            in_gaps += np.convolve(ink[: 3 * width], np.ones(width) / width, "valid").min()
-            in_words += ink.mean()
-    return in_gaps <= 0.3 * in_words
+def _letters_under(opaque: Array, scale: float, word: LayerWord, least: float) -> Array:
+    share = word.body(opaque, scale).mean()
+    if share > least or share < _TOUCHED or not word.is_level:
+        return np.full(len(word.middles), share > least)
+    reach, top = (word.right - word.left) / len(word.middles) / 2, word.baseline - BODY * word.size
+    shares = [cut_out(opaque, scale, x - reach, top, x + reach, word.baseline).mean() for x in word.middles.tolist()]
+    return np.array(shares) > max(least, _LETTER_DRAWN_OVER)

@@ -19,6 +19,7 @@ from rubricator.read.limits import OverLimitError, within
 from rubricator.read.loading import LoadedPage
 from rubricator.read.missing_glyphs import give_width
 from rubricator.read.objects import Objects, left_out, list_objects
+from rubricator.read.ocr_layer import Layer
 from rubricator.read.page import PageWords, bounded_scale, reading_scale
 from rubricator.read.pdfium import LOCK, handles_of
 from rubricator.read.substitutes import settle_substitutes_once
@@ -89,11 +90,11 @@ def read_with_picture(pdf: pypdfium2.PdfDocument, typed: PageWords, include_hidd
         if typed.page.problem == "garbled_text":
             _load_text([page], objects)
             # Where a few words are in a false font, the others keep their exact text.
-            _, has_ocr_layer, false_objects = read_content(pdf, [page], objects, include_hidden)
+            _, [layer], false_objects = read_content(pdf, [page], objects, include_hidden)
             with left_out(false_objects):
                 page.load_text()
                 [rest] = read_content(pdf, [page], objects, include_hidden).pages
-            if rest.page.problem or has_ocr_layer[0] or 2 * len(rest.codes) < len(typed.codes):
+            if rest.page.problem or layer == Layer.SOUND or 2 * len(rest.codes) < len(typed.codes):
                 typed, sound = PageWords(typed.page), sound[:0]
             else:
                 typed, sound = rest, np.setdiff1d(sound, false_objects)

@@ -10,16 +10,17 @@ import numpy as np
 
 from rubricator.arrays import Array, expand_ranges, pairs_within, runs_of
 from rubricator.read.characters import Characters
-from rubricator.read.drawing import cut_out, draw_only, opacity
+from rubricator.read.drawing import cut_out, draw_only, opaque_pixels
 from rubricator.read.objects import Objects
 from rubricator.read.page import CURVE, FILL, FRAME, IMAGE, bounded_scale
 from rubricator.read.pdfium import Handle, each, each_into, handles
 
-_SCALE, _INK, _OPAQUE = 2.0, 200, 220
+_SCALE, _INK = 2.0, 200
 _LONGEST_PIECE = 8.0  # points; a wave may be drawn as many short lines
 # In ems: the small letters reach from and to these heights, and a stroke along one line is no taller than this.
 _LOW, _HIGH, _ONE_LINE = 0.08, 0.55, 2.4
 _NARROWEST, _WIDEST_TICK, _WIDEST_SIGNATURE, _WIDEST_SPACE = 0.7, 2.0, 22.0, 1.5
+_MOST_OFF_CENTRE, _MOST_SPREAD = 0.2, 0.42
 _LEAST_TEXT, _LEAST_CROSSED, _BLOTTED = 0.6, 0.35, 0.7
 
 
@@ -62,7 +63,7 @@ def crossed_out(
                 if _small_letters(ink, scale, stroke.box, row).mean() < _BLOTTED:
                     found.struck[letters] |= _runs_along(stroke.box, row, ink, scale)
                 elif stroke.depths[0] > depths[characters.run[row["start"][0]]]:
-                    opaque = opacity(*drawn, scale) > _OPAQUE if opaque is None else opaque
+                    opaque = opaque_pixels(*drawn, scale) if opaque is None else opaque
                     found.covered[letters] |= _small_letters(opaque, scale, stroke.box, row).mean() > _BLOTTED - 0.1
     return found
 
@@ -138,7 +139,11 @@ def _small_letters(picture: Array, scale: float, box: Array, row: Array) -> Arra
 
 def _runs_along(box: Array, row: Array, ink: Array, scale: float) -> bool:
     size, whole = np.median(row["size"]), cut_out(ink, scale, *box)
-    if _rows_of_text(box, size) > 1 or (box[2] - box[0] < _WIDEST_TICK * size and not _is_straight(whole)):
+    # A signature stands on the line and rises above it. A stroke that is not straight must keep to the letters.
+    rises = (np.median(row["baseline"]) - box[1] - np.nonzero(whole)[0] / scale) / size
+    keeps_to_letters = abs(rises.mean() - (_LOW + _HIGH) / 2) < _MOST_OFF_CENTRE and rises.std() < _MOST_SPREAD
+    is_free = not keeps_to_letters or box[2] - box[0] < _WIDEST_TICK * size
+    if _rows_of_text(box, size) > 1 or (is_free and not _is_straight(whole)):
         return False
     crossed = _small_letters(ink, scale, box, row).any(axis=0)
     return bool(_middle(crossed).mean() > _LEAST_CROSSED and not _is_ring(whole, size * scale))

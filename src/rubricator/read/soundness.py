@@ -7,6 +7,7 @@ from rubricator.document import PageProblem
 from rubricator.read.drawing import draw_without_text
 from rubricator.read.encodings import is_garbled
 from rubricator.read.objects import Objects
+from rubricator.read.ocr_layer import Layer
 from rubricator.read.page import CURVE, IMAGE, PageWords, text_of
 from rubricator.read.pdfium import Handle
 from rubricator.read.preview import text_shown
@@ -23,7 +24,7 @@ _NAMES_FIGURE = re.compile(r"(?i)fig(?:ure|\.)\d").search
 
 
 def find_problem(
-    page: Handle, objects: Objects, index: int, content: PageWords, has_ocr_layer: bool, has_false_font: bool
+    page: Handle, objects: Objects, index: int, content: PageWords, layer: Layer, has_false_font: bool
 ) -> PageProblem | None:
     """For one of the pages that `objects` lists."""
     count = len(content.codes)
@@ -32,7 +33,9 @@ def find_problem(
         problem = "damaged"
     elif count and (has_false_font or is_garbled(content.codes)):
         problem = "garbled_text"
-    elif count < _MOST_TYPED and not has_ocr_layer:
+    elif layer == Layer.REJECTED:
+        problem = "needs_ocr"
+    elif count < _MOST_TYPED and layer == Layer.NONE:
         kinds, area = content.graphics["kind"], content.page.width * content.page.height
         covered = box_areas(content.graphics["box"][kinds == IMAGE]).sum() / area
         if not count:

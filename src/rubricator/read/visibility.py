@@ -5,7 +5,7 @@ a character that changes no pixel is hidden, whatever hid it.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -23,12 +23,12 @@ from rubricator.arrays import (
 )
 from rubricator.read.characters import Characters
 from rubricator.read.drawing import draw_without_text
-from rubricator.read.file import PdfFile
+from rubricator.read.file import HiddenLayers, PdfFile
 from rubricator.read.limits import OverLimitError
 from rubricator.read.masking import masked_words, surely_masked
 from rubricator.read.missing_glyphs import have_no_glyph, would_be_unseen
 from rubricator.read.objects import Objects, left_out
-from rubricator.read.ocr_layer import SCAN_SHARE, find_layer, scan_objects, unseen_letters
+from rubricator.read.ocr_layer import SCAN_SHARE, Layer, find_layer, judge_layer
 from rubricator.read.page import CURVE, FILL, IMAGE
 from rubricator.read.pdfium import Handle
 from rubricator.read.substitutes import settle_substitutes
@@ -43,13 +43,14 @@ _TALLEST_BAR = 60.0
 def find_hidden(
     file: PdfFile | None,
     pages: Sequence[Handle],
+    numbers: Sequence[int],
     objects: Objects,
     characters: Characters,
     depths: Array,
     words: Array,
     graphics: Array,
-) -> tuple[Array, Array]:
-    """A flag for each character, and for each page whether it has an OCR layer. `depths` are those of the runs."""
+) -> tuple[Array, list[Layer]]:
+    """A flag for each character, and the state of each page's OCR layer. `depths` are those of the runs."""
     firsts, ends, boxes, frames = words["start"], words["end"], words["box"], characters.frames
     run = characters.run.take(firsts)
     page, depth, shade, unpainted = characters.page[run], depths[run], characters.shade[run], characters.unpainted[run]
@@ -75,7 +76,9 @@ def find_hidden(
         if not (drawn := objects.on_page(index)).is_vast:
             chosen, side = on_picture[own], max(frames.width[index], frames.height[index])
             suspect[chosen] = _blend_in(pages[index], drawn, boxes[chosen], shade[chosen], side)
-    unseen = partial(_unseen, file, pages, objects, characters)
+    unseen = partial(
+        _unseen, lambda k: file.hidden_layers(numbers[k] - 1) if file else HiddenLayers(), pages, objects, characters
+    )
     in_form = np.flatnonzero(unsettled & (objects.holder[depths] > 0)[run])
     if len(in_form) and (not file or file.may_layer_forms):
         # pdfium does not tell of a form that is itself in a layer, so one letter of each form is tried.
@@ -87,12 +90,12 @@ def find_hidden(
         return expand_ranges(firsts[chosen], ends[chosen])[1]
 
     hidden = characters.unpainted.take(characters.run)
-    has_ocr_layer, layer = np.zeros(len(pages), bool), words[ocr_layer]
-    for index, own in runs_of(layer["page"]):
+    layers = [Layer.NONE] * len(pages)
+    for index in np.unique(page[ocr_layer]).tolist():
         if (drawn := objects.on_page(index)).is_vast:
             raise OverLimitError
-        scan = scan_objects(drawn, frames.width[index] * frames.height[index])
-        has_ocr_layer[index] = unseen_letters(pages[index], drawn, characters, layer[own], scan, hidden)
+        chosen = ocr_layer & (page == index)
+        layers[index], hidden[letters(chosen)] = judge_layer(pages[index], drawn, characters, words[chosen])
     if len(painted := letters(ocr_layer & ~unpainted)):
         # Painted text under a picture is still seen where the picture is transparent.
         hidden[painted[hidden[painted]]] = unseen(painted[hidden[painted]])
@@ -101,7 +104,7 @@ def find_hidden(
         hidden[letters(suspect)] |= unseen(letters(suspect))
     if (sliced := sliced & ~ocr_layer).any():
         hidden[letters(sliced)] = _hidden_slices(words, sliced, hidden)[sliced].repeat((ends - firsts)[sliced])
-    return hidden, has_ocr_layer
+    return hidden, layers
 
 
 def _hidden_slices(words: Array, sliced: Array, hidden: Array) -> Array:
@@ -140,7 +143,11 @@ def _blend_in(page: Handle, objects: Objects, boxes: Array, shade: Array, longer
 
 
 def _unseen(
-    file: PdfFile | None, pages: Sequence[Handle], objects: Objects, characters: Characters, places: Array
+    hidden_layers: Callable[[int], HiddenLayers],
+    pages: Sequence[Handle],
+    objects: Objects,
+    characters: Characters,
+    places: Array,
 ) -> Array:
     found, page = np.zeros(len(places), bool), characters.page_of(places)
     inkless = have_no_glyph(characters, places)
@@ -149,7 +156,7 @@ def _unseen(
         if (own := (page == index) & ~inkless).any():
             found[own] = _change_no_pixel(*drawn, places[own])
         if (own := (page == index) & inkless).any():
-            masked = surely_masked(characters, objects, places[own], not file or file.hides_a_layer)
+            masked = surely_masked(characters, objects, places[own], hidden_layers(index))
             found[own] = masked | would_be_unseen(*drawn, places[own])
     return found
 
