@@ -1,6 +1,8 @@
 """Fields, notes and a reader's marks."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pdfs import HEIGHT, PROSE, Sheet, all_text, edited, tree
 from pikepdf import Dictionary, Name, OutlineItem
 from pypdfium2 import raw
@@ -170,12 +172,13 @@ def test_a_mark_for_redaction_hides_text_only_if_it_is_drawn_solid(drawing, left
     assert marked(pdf) == []
 
 
-@pytest.mark.parametrize("letters_remain", [True, False])
-def test_the_address_of_a_partly_covered_link_is_left_out(letters_remain):
+@pytest.mark.parametrize(("letters_remain", "shade", "label"), [(1, 0, ""), (0, 0, ""), (0, 1, ""), (0, 0, "(b)")])
+def test_the_address_of_a_partly_covered_link_is_left_out(letters_remain, shade, label):
     def draw(sheet):
         sheet.text(72, 300, "secret" * letters_remain)
         sheet.text(97, 300, "@example.org")
-        sheet.box(71, 290, 97, 303)
+        sheet.box(71, 290, 97, 303, (shade,) * 3)
+        sheet.text(75, 300, label, color=(1, 1, 1))
         sheet.text(72, 330, "Write to us")
         sheet.text(72, 360, "Our site")
 
@@ -201,3 +204,31 @@ def test_the_fields_of_a_file_are_set_up_once(monkeypatch):
     monkeypatch.setattr(raw, "FPDFDOC_InitFormFillEnvironment", lambda *given: calls.append(1) or set_up(*given))
     pages = pdf_pages(annotated(field(V="filled"), change=copy_page), "test")
     assert (["filled" in " ".join(page.texts) for page in pages], len(calls)) == ([True] * 6, 1)
+
+
+def test_lines_polygons_and_notes_without_an_appearance_are_drawn():
+    (left, right), low, high = edges("buyer"), HEIGHT - 204, HEIGHT - 189
+    line = [left, HEIGHT - 196.8, right, HEIGHT - 196.8]
+    assert marked(annotated(over("buyer", Name.Line, L=line))) == ["buyer"]
+    assert marked(annotated(over("buyer", Name.PolyLine, Vertices=line))) == ["buyer"]
+    covers = [
+        over("buyer", Name.Line, L=line, BS=Dictionary(W=13)),
+        over(
+            "buyer", Name.Polygon, Vertices=[left, low, right, low, right, high, left, high], IC=[0], Border=[0, 0, 0]
+        ),
+        over("buyer", Name.FreeText, C=[1, 1, 1], Contents=""),
+    ]
+    for cover in covers:
+        assert all_text(rubricator.parse(annotated(cover))).endswith(SENTENCE.replace("buyer ", ""))
+
+
+ODD = st.recursive(st.integers(-9, 900) | st.floats(-1e9, 1e9) | st.text("a", max_size=1), st.lists, max_leaves=9)
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(["/Line", "/Polygon", "/PolyLine", "/FreeText"]),
+    st.dictionaries(st.sampled_from(["L", "Vertices", "C", "IC", "CA", "BS", "Border"]), ODD),
+)
+def test_odd_entries_in_such_an_annotation_leave_the_page_readable(kind, entries):
+    assert pdf_pages(annotated({"Subtype": Name(kind), **entries}), "test")[0].page.problem in (None, "no_text")

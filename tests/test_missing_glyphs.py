@@ -50,3 +50,27 @@ def test_it_is_read(ordering, after):
 def test_it_can_still_be_hidden(ordering, cover):
     text = all_text(rubricator.parse(unembedded(ordering, **cover)))
     assert text.replace(" ", "") == TEXTS[ordering][:2] + TEXTS[ordering][4:]
+
+
+def test_it_is_read_on_shaded_cells_under_a_tint():
+    def cells(sheet):
+        for left in range(60, 200, 2):
+            sheet.box(left, 86, left + 14, 104, (0.9, 0.9, 0.9))
+
+    pdf = unembedded("Identity", cells, lambda sheet: sheet.box(0, 0, 600, 700, (0, 0, 1), 0.2))
+    assert all_text(rubricator.parse(pdf)) == TEXTS["Identity"]
+
+
+@pytest.mark.parametrize("layer", ["Shown", "Off"])
+def test_it_counts_as_its_own_layer_is_shown(layer):
+    def add_layers(pdf):
+        layers = {name: pdf.make_indirect(Dictionary(Type=Name.OCG, Name=name)) for name in ("Shown", "Off")}
+        pdf.Root.OCProperties = Dictionary(OCGs=list(layers.values()), D=Dictionary(OFF=[layers["Off"]]))
+        pdf.pages[0].Resources.Properties = Dictionary(**layers)
+
+    def close(sheet):
+        sheet.canvas.addLiteral("EMC")
+        sheet.text(72, 300, "Signed")
+
+    pdf = edited(unembedded("Identity", lambda sheet: sheet.canvas.addLiteral(f"/OC /{layer} BDC"), close), add_layers)
+    assert (TEXTS["Identity"] in all_text(rubricator.parse(pdf))) == (layer == "Shown")

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from pdfs import HEIGHT, PROSE, WIDTH, Sheet, all_text, edited
 from pikepdf import Dictionary, Name
-from PIL import Image
+from PIL import Image, ImageFilter, ImageOps
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from scans import pictures
 
 import rubricator
+from rubricator.batch.pages import pdf_pages
 
 BEFORE, SECRET, AFTER = "The informant is named", "Quillfeather", "and lives in the north."
 LINE = f"{BEFORE} {SECRET} {AFTER}"
@@ -23,7 +24,7 @@ def write(sheet, **style):
     sheet.text(72, 200, LINE, **style)
 
 
-def with_layer(in_scan=None, over=None, under=False, **style):
+def with_layer(in_scan=None, over=None, under=False, develop=lambda picture: picture, **style):
     printed = Sheet()
     write(printed)
     if in_scan:
@@ -31,7 +32,7 @@ def with_layer(in_scan=None, over=None, under=False, **style):
     sheet = Sheet()
     if under:
         write(sheet)
-    sheet.canvas.drawImage(ImageReader(next(pictures(printed.pdf()))), 0, 0, WIDTH, HEIGHT)
+    sheet.canvas.drawImage(ImageReader(develop(next(pictures(printed.pdf())))), 0, 0, WIDTH, HEIGHT)
     if not under:
         write(sheet, mode=3, **style)
     if over:
@@ -144,3 +145,40 @@ def test_a_covered_page_whose_layer_is_out_of_step_is_read_anew():
 
 def test_unseen_words_on_bare_paper_are_no_part_of_the_layer():
     assert read(with_layer(over=lambda sheet: sheet.text(72, 400, "Approve this", mode=3))) == " ".join([*PROSE, LINE])
+
+
+@pytest.mark.parametrize("color", [[1, 1, 0], [1, 0.4, 0.7], [0.3, 0.8, 0.3]])
+def test_a_highlight_annotation_hides_nothing(color):
+    def add(pdf):
+        low, high = HEIGHT - BOTTOM, HEIGHT - TOP
+        corners = [72, high, 400, high, 72, low, 400, low]
+        pdf.pages[0].Annots = [
+            Dictionary(Subtype=Name.Highlight, Rect=[72, low, 400, high], QuadPoints=corners, C=color)
+        ]
+
+    assert read(edited(with_layer(), add)) == " ".join([*PROSE, LINE])
+
+
+@pytest.mark.parametrize("develop", [ImageOps.invert, lambda picture: picture.filter(ImageFilter.MinFilter(3))])
+def test_a_negative_or_a_dark_photocopy_loses_only_the_covered_word(develop):
+    assert read(with_layer(in_scan=box((0, 0, 0)), develop=develop)) == " ".join([*PROSE, BEFORE, AFTER])
+
+
+@pytest.mark.parametrize("grain", [20, 120], ids=["grainy", "noise"])
+def test_a_textured_bar_in_the_scan_covers(grain):
+    pixels = np.random.default_rng(0).normal(120, grain, (26, 110)).clip(0, 255).astype(np.uint8)
+    assert read(with_layer(in_scan=picture(Image.fromarray(pixels)))) == " ".join([*PROSE, BEFORE, AFTER])
+
+
+def test_the_whited_out_part_of_a_word_is_left_out():
+    pdf = with_layer(in_scan=lambda sheet: sheet.box(LEFT + 14.5, TOP, RIGHT, BOTTOM, (1, 1, 1)))
+    assert read(pdf) == " ".join([*PROSE, BEFORE, SECRET[:2], AFTER])
+
+
+def test_a_page_whose_layer_is_rejected_always_asks_for_ocr():
+    typed = with_layer(in_scan=marker, font="Helvetica", over=lambda sheet: sheet.text(72, 700, "Page 1"))
+
+    def widen(pdf):
+        pdf.pages[0].MediaBox = [0, 0, 2.2 * WIDTH, HEIGHT]
+
+    assert pdf_pages(edited(typed, widen), "test")[0].page.problem == "needs_ocr"

@@ -3,6 +3,7 @@
 import math
 import re
 
+import numpy as np
 import pytest
 from pdfs import HEIGHT, PROSE, Sheet, all_text
 from pikepdf import Name
@@ -10,6 +11,7 @@ from scans import scanned
 from test_annotations import SENTENCE, annotated, edges, marked, over
 
 import rubricator
+from rubricator.read.stroke_shapes import is_outline
 
 WORDS = "shall pay"
 LEFT, RIGHT = edges(WORDS)
@@ -80,8 +82,22 @@ def test_a_stroke_across_a_paragraph_strikes_all_of_it(strokes):
         wave(1.2, 203),
         [(LEFT + 5, 196), (LEFT + 8, 201), (LEFT + 16, 189)],
         [(120 + 3 * step + 14 * math.sin(step), 112 + 19 * math.cos(1.3 * step)) for step in range(35)],
+        [(LEFT - 1, 196), (LEFT + 5, 201), (LEFT + 27, 186)],
+        [(LEFT + x + 5 * math.cos(x / 2.5), 191 - 10 * math.sin(x / 2.5)) for x in range(80)],
+        [(270 + 200 * math.cos(step / 10), 111 + 14 * math.sin(step / 10)) for step in range(56)],
+        [(450, 88), (130, 130), (138, 125), (130, 130), (139, 133)],
     ],
-    ids=["ring", "ring that cuts the letters", "wavy underline", "tick", "signature"],
+    ids=[
+        "ring",
+        "ring that cuts the letters",
+        "wavy underline",
+        "tick",
+        "signature",
+        "wide tick",
+        "low signature",
+        "flat ring",
+        "arrow",
+    ],
 )
 def test_other_strokes_strike_nothing(points):
     assert marked(drawn(points)) == []
@@ -102,3 +118,15 @@ def test_a_wavy_stroke_on_a_scan_strikes_too():
     document = rubricator.parse(scanned(drawn(*STRIKES["wavy"], width=0.6)))
     before, struck, after = re.split("</?del>", rubricator.to_markdown(document))
     assert (before.endswith("The buyer "), bool(struck), after.startswith(" within")) == (True, True, True)
+
+
+def test_a_broad_stroke_leaves_the_words_beside_it():
+    pdf = drawn([(LEFT - 1, 196), (RIGHT + 1, 196.5)], width=13)
+    assert (all_text(rubricator.parse(pdf)).endswith(SENTENCE.replace(f"{WORDS} ", "")), marked(pdf)) == (True, [])
+
+
+def test_the_outline_of_a_letter_is_told_from_a_stroke_through_it():
+    letter = np.zeros((20, 20), bool)
+    letter[2:18, [3, 4, 14, 15]] = letter[9:11, 3:16] = True
+    assert is_outline(letter | np.roll(letter, 1, axis=1), letter)
+    assert not is_outline(np.eye(20, dtype=bool), letter)

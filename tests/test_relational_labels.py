@@ -60,6 +60,8 @@ def test_a_theory_builds_on_background_knowledge_and_can_be_edited(folder, run, 
     assert [text[:4] for text in labelled] == ["Dear"]
     theory.write_text("concept greeting(X).\ngreeting(X) :- frist_word(X) = dear.")
     fails(4, "theory.txt: line 2: frist_word", "parse", folder / "new.pdf", "--model", folder / "model")
+    fails(3, "theory.txt: was edited", *training)
+    theory.unlink()
     fails(3, "none.txt: cannot read", *training, "--background", folder / "none.txt")
 
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pypdfium2
@@ -28,6 +28,7 @@ _CONTENT = frozenset(
 _MARKS = frozenset(
     getattr(raw, f"FPDF_ANNOT_{kind}") for kind in "HIGHLIGHT STRIKEOUT INK LINE POLYLINE POLYGON CIRCLE REDACT".split()
 )
+_LEFT_UNDRAWN = frozenset(getattr(raw, f"FPDF_ANNOT_{kind}") for kind in "FREETEXT LINE POLYLINE POLYGON".split())
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _NOTE_SIZE = 10.0
 
@@ -55,7 +56,7 @@ def absorb_annotations(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> 
                 found.links += [(target, box) for box in _marked_boxes(annotation)]
     if not drawn:
         return found
-    _complete_appearances(pdf, page)
+    _complete_appearances(pdf, page, index)
     file, drawn = file_of(pdf), False
     # pdfium draws an annotation whatever the state of its layer.
     layered = sum(raw.FPDFAnnot_HasKey(annotation, b"OC") for annotation in _annotations(page))
@@ -110,22 +111,24 @@ def _marked_boxes(annotation: Handle) -> list[Array]:
     return boxes or [_box(annotation)]
 
 
-def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle) -> None:
+def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> None:
     """A file may leave it to the viewer to draw a value or a mark. pdfium does so when it readies a form for filling.
 
-    It would cut a note down to one line of Latin letters, so those are set here first.
+    It would cut a note down to one line of Latin letters, and draws no lines or polygons. So those are set here first.
     """
+    file = file_of(pdf)
+    missing = cache(lambda: file.missing_drawings(index) if file else {})
     for annotation in _annotations(page):
-        is_note = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
-        if is_note and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
-            drawing = typeset(
-                read_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"), _box(annotation).tolist()
-            )
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        if kind in _LEFT_UNDRAWN and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
+            drawing = missing().get(raw.FPDFPage_GetAnnotIndex(page, annotation), "")
+            if kind == raw.FPDF_ANNOT_FREETEXT:
+                note = read_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+                drawing += typeset(note, _box(annotation).tolist())
             wide = ctypes.cast(ctypes.create_string_buffer(f"{drawing}\0".encode("utf-16-le")), raw.FPDF_WIDESTRING)
             raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, wide)
     with ExitStack() as cleanup:
         # Setting a filler up reads every field of the file, so an open file keeps its own.
-        file = file_of(pdf)
         filler = file.form_filler(partial(_new_filler, pdf)) if file else _new_filler(pdf, cleanup)
         raw.FORM_OnAfterLoadPage(page, filler)
         raw.FORM_OnBeforeClosePage(page, filler)

@@ -60,6 +60,11 @@ class PdfFile:
 
         return switched_off_annotations(pdf, index) if (pdf := self._with_page(index)) is not None else set()
 
+    def missing_drawings(self, index: int) -> dict[int, str]:
+        from rubricator.read.appearances import missing_drawings
+
+        return missing_drawings(pdf, index) if (pdf := self._with_page(index)) is not None else {}
+
     def hidden_layers(self, index: int) -> HiddenLayers:
         from rubricator.read.dictionaries import has_switched_off_form, switched_off_layers
 

@@ -4,6 +4,8 @@ Boxes name the strokes that lie on text. Those are then drawn alone, to tell the
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +16,15 @@ from rubricator.read.drawing import cut_out, draw_only, opaque_pixels
 from rubricator.read.objects import Objects
 from rubricator.read.page import CURVE, FILL, FRAME, IMAGE, bounded_scale
 from rubricator.read.pdfium import Handle, each, each_into, handles
+from rubricator.read.stroke_shapes import is_outline, is_ring, is_straight, is_tick, middle_third
 
 _SCALE, _INK = 2.0, 200
-_LONGEST_PIECE = 8.0  # points; a wave may be drawn as many short lines
+_LONGEST_PIECE = 14.0  # points; a wave may be drawn as many short lines, and an arrow's head by itself
 # In ems: the small letters reach from and to these heights, and a stroke along one line is no taller than this.
 _LOW, _HIGH, _ONE_LINE = 0.08, 0.55, 2.4
-_NARROWEST, _WIDEST_TICK, _WIDEST_SIGNATURE, _WIDEST_SPACE = 0.7, 2.0, 22.0, 1.5
-_MOST_OFF_CENTRE, _MOST_SPREAD = 0.2, 0.42
-_LEAST_TEXT, _LEAST_CROSSED, _BLOTTED = 0.6, 0.35, 0.7
+_NARROWEST, _SHORTEST_WAVE, _WIDEST_SPACE = 0.7, 2.0, 1.5
+_MOST_OFF_CENTRE, _MOST_SPREAD = 0.2, 0.35
+_LEAST_TEXT, _LEAST_CROSSED, _BLOTTED, _COVERED = 0.6, 0.35, 0.7, 0.6
 
 
 class CrossedOut(NamedTuple):
@@ -50,31 +53,68 @@ def crossed_out(
         chosen[np.concatenate([stroke.depths for stroke in strokes[own]])] = True
         drawn = pages[index], objects.on_page(index), chosen[objects.page == index]
         scale = bounded_scale(characters.frames.width[index], characters.frames.height[index], _SCALE)
-        ink, opaque, on_page = draw_only(*drawn, scale) < _INK, None, words[words["page"] == index]
+        page = _Page(*drawn, scale, characters, words[words["page"] == index])
         for stroke in strokes[own]:
             under = words[[word for word in stroke.words if _has_letters(characters, words[word])]]
-            if not len(under) or not _is_unbroken(cut_out(ink, scale, *stroke.box)):
-                continue
-            if _rows_of_text(stroke.box, np.median(under["size"])) > 1 and _crosses_lines(stroke, under, ink, scale):
-                found.struck[_letters(_whole_lines(under, on_page))] = True
-                continue
-            for row in _rows(under):
-                letters = _letters_between(characters, row, stroke.box[0], stroke.box[2])
-                if _small_letters(ink, scale, stroke.box, row).mean() < _BLOTTED:
-                    found.struck[letters] |= _runs_along(stroke.box, row, ink, scale)
-                elif stroke.depths[0] > depths[characters.run[row["start"][0]]]:
-                    opaque = opaque_pixels(*drawn, scale) if opaque is None else opaque
-                    found.covered[letters] |= _small_letters(opaque, scale, stroke.box, row).mean() > _BLOTTED - 0.1
+            if len(under) and _is_unbroken(cut_out(page.ink, scale, *stroke.box)):
+                is_above = stroke.depths[0] > depths[characters.run[under["start"][0]]]
+                _mark(found, stroke.box, under, is_above, page)
     return found
+
+
+@dataclass
+class _Page:
+    """`strokes` flags those of its objects that lie on text. Its pictures are drawn when they are first needed."""
+
+    handle: Handle
+    objects: Objects
+    strokes: Array
+    scale: float
+    characters: Characters
+    words: Array
+
+    @cached_property
+    def ink(self) -> Array:
+        return draw_only(self.handle, self.objects, self.strokes, self.scale) < _INK
+
+    @cached_property
+    def opaque(self) -> Array:
+        return opaque_pixels(self.handle, self.objects, self.strokes, self.scale)
+
+    @cached_property
+    def text_ink(self) -> Array:
+        return draw_only(self.handle, self.objects, self.objects.is_text, self.scale) < _INK
+
+
+def _mark(found: CrossedOut, box: Array, under: Array, is_above: bool, page: _Page) -> None:
+    ink = cut_out(page.ink, page.scale, *box)
+    if _rows_of_text(box, np.median(under["size"])) > 1 and is_straight(ink) and _crosses_lines(under, page):
+        found.struck[_letters(_whole_lines(under, page.words))] = True
+        return
+    for row in _rows(under):
+        letters, size, baseline = _letters(row), np.median(row["size"]), np.median(row["baseline"])
+        spans = page.characters.loose_boxes(letters)[:, ::2].tolist()
+        band = _small_letters(page.ink, page.scale, box, row)
+        # A broad stroke's box is larger than its ink.
+        inked = np.flatnonzero(band.any(axis=0))
+        if len(inked) and band[:, inked[0] : inked[-1] + 1].mean() > _BLOTTED:
+            for letter, (left, right) in zip(letters.tolist(), spans, strict=True):
+                if is_above and box[0] < right and left < box[2]:
+                    own = cut_out(page.opaque, page.scale, left, baseline - _HIGH * size, right, baseline - _LOW * size)
+                    found.covered[letter] |= own.mean() > _COVERED
+        elif _runs_along(box, row, page) and not is_outline(ink, cut_out(page.text_ink, page.scale, *box)):
+            columns = np.flatnonzero(ink.any(axis=0)) / page.scale + max(box[0], 0)
+            middles = np.mean(spans, axis=1)
+            found.struck[letters[(columns[0] < middles) & (middles < columns[-1])]] = True
 
 
 def _strokes_on_text(objects: Objects, words: Array, graphics: Array) -> list[_Stroke]:
     kind, sides = graphics["kind"], graphics["box"][:, 2:] - graphics["box"][:, :2]
-    is_piece = (sides.max(axis=1) < _LONGEST_PIECE) & (kind != FILL) & (kind != IMAGE)
+    is_piece = (sides.max(axis=1) < _LONGEST_PIECE) & (kind != IMAGE)
     pieces = graphics[(kind == CURVE) | (kind == FRAME) | is_piece]
     if not (pieces["kind"] == CURVE).any() and not (pieces["kind"] == FRAME).any():
         return []
-    is_frame = pieces["kind"] == FRAME
+    is_frame = (pieces["kind"] == FRAME) | (pieces["kind"] == FILL)
     is_frame[is_frame] = _are_rectangles(objects.drawn[pieces["depth"][is_frame]])
     if not len(pieces := pieces[~is_frame]):
         return []
@@ -119,7 +159,7 @@ def _has_letters(characters: Characters, word: np.void) -> bool:
 
 
 def _is_unbroken(ink: Array) -> bool:
-    """Letters that are drawn as outlines, over their own text, leave gaps."""
+    """A pen leaves no gap, as a row of marks or of hatched boxes does."""
     inked = ink.any(axis=0)
     places = np.flatnonzero(inked)
     return bool(len(places) and inked[places[0] : places[-1] + 1].mean() > 0.96)
@@ -137,56 +177,30 @@ def _small_letters(picture: Array, scale: float, box: Array, row: Array) -> Arra
     return cut_out(picture, scale, left, baseline - _HIGH * size, right, baseline - _LOW * size)
 
 
-def _runs_along(box: Array, row: Array, ink: Array, scale: float) -> bool:
-    size, whole = np.median(row["size"]), cut_out(ink, scale, *box)
+def _runs_along(box: Array, row: Array, page: _Page) -> bool:
+    size, ink = float(np.median(row["size"])), cut_out(page.ink, page.scale, *box)
+    if _rows_of_text(box, size) > 1 or is_ring(ink, size * page.scale) or is_tick(ink):
+        return False
     # A signature stands on the line and rises above it. A stroke that is not straight must keep to the letters.
-    rises = (np.median(row["baseline"]) - box[1] - np.nonzero(whole)[0] / scale) / size
-    keeps_to_letters = abs(rises.mean() - (_LOW + _HIGH) / 2) < _MOST_OFF_CENTRE and rises.std() < _MOST_SPREAD
-    is_free = not keeps_to_letters or box[2] - box[0] < _WIDEST_TICK * size
-    if _rows_of_text(box, size) > 1 or (is_free and not _is_straight(whole)):
+    rises = (np.median(row["baseline"]) - box[1] - np.nonzero(ink)[0] / page.scale) / size
+    off_centre = rises - (_LOW + _HIGH) / 2
+    keeps_to_letters = abs(np.median(off_centre)) < _MOST_OFF_CENTRE and np.median(np.abs(off_centre)) < _MOST_SPREAD
+    if not (keeps_to_letters and box[2] - box[0] > _SHORTEST_WAVE * size) and not is_straight(ink):
         return False
-    crossed = _small_letters(ink, scale, box, row).any(axis=0)
-    return bool(_middle(crossed).mean() > _LEAST_CROSSED and not _is_ring(whole, size * scale))
+    return bool(middle_third(_small_letters(page.ink, page.scale, box, row).any(axis=0)).mean() > _LEAST_CROSSED)
 
 
-def _middle(columns: Array) -> Array:
-    third = columns.shape[-1] // 3
-    return columns[..., third : columns.shape[-1] - third]
+def _crosses_lines(under: Array, page: _Page) -> bool:
+    """The diagonal of a table's corner cell passes beside the words."""
+    crossed = [any(_is_cut(word, page) for word in row) for row in _rows(under)]
+    return sum(crossed) >= max(2, _LEAST_TEXT * len(crossed))
 
 
-def _is_ring(ink: Array, em: float) -> bool:
-    """A ring chooses a word. In its middle it is hollow, even where it cuts into the letters."""
-    middle = _middle(ink)
-    height = len(middle) - middle[::-1].argmax(axis=0) - middle.argmax(axis=0)
-    hollow = middle.any(axis=0) & (height - middle.sum(axis=0) > 0.6 * em)
-    return bool(hollow.mean() > 0.9)
-
-
-def _is_straight(ink: Array) -> bool:
-    """Whether it keeps to the diagonals of its box, as a slash and a cross do, and perhaps to a Z's top and bottom."""
-    rows, columns = np.nonzero(ink)
-    down, across = ((places - places.min()) / max(np.ptp(places), 1) for places in (rows, columns))
-    reach = max(0.12, 3 / max(min(np.ptp(rows), np.ptp(columns)), 1))
-    on_diagonal = np.minimum(np.abs(down - across), np.abs(down + across - 1)) < reach
-    on_edge = np.minimum(down, 1 - down) < reach / 2
-    in_centre = np.maximum(np.abs(down - 0.5), np.abs(across - 0.5)) < reach
-    return bool((on_diagonal | on_edge).mean() > 0.95 and in_centre.any())
-
-
-def _crosses_lines(stroke: _Stroke, under: Array, ink: Array, scale: float) -> bool:
-    """A signature runs over several lines too, but it is neither straight nor as wide as a paragraph."""
-    whole, size = cut_out(ink, scale, *stroke.box), np.median(under["size"])
-    is_wide = stroke.box[2] - stroke.box[0] > _WIDEST_SIGNATURE * size
-    if whole.mean() > 0.4 or not (is_wide or _is_straight(whole)):
-        return False
-    # A frame, or the grid of a table, passes beside the words.
-    crossed = [any(_is_cut(word, ink, scale) for word in row) for row in _rows(under)]
-    return sum(crossed) >= max(2, 0.6 * len(crossed))
-
-
-def _is_cut(word: np.void, ink: Array, scale: float) -> bool:
+def _is_cut(word: np.void, page: _Page) -> bool:
     (left, _, right, _), baseline, size = word["box"], word["baseline"], word["size"]
-    return bool(cut_out(ink, scale, left + 1, baseline - _HIGH * size, right - 1, baseline - _LOW * size).any())
+    return bool(
+        cut_out(page.ink, page.scale, left + 1, baseline - _HIGH * size, right - 1, baseline - _LOW * size).any()
+    )
 
 
 def _whole_lines(under: Array, on_page: Array) -> Array:
@@ -204,10 +218,3 @@ def _whole_lines(under: Array, on_page: Array) -> Array:
 
 def _letters(words: Array) -> Array:
     return expand_ranges(words["start"], words["end"])[1]
-
-
-def _letters_between(characters: Characters, row: Array, left: float, right: float) -> Array:
-    letters = _letters(row)
-    middles = characters.loose_boxes(letters)[:, ::2].mean(axis=1)
-    between: Array = letters[(left < middles) & (middles < right)]
-    return between

@@ -18,7 +18,7 @@ _SHORTEST_BAR, _SHORTEST_BLOT, _SHORTEST_BLANK = 0.45, 0.75, 1.5
 # Differences in levels of grey.
 _EDGE, _STROKE, _DARKER = 20, 30, 50
 # How dark a word's body is, from 0 for paper to 1 for ink.
-_DARK, _BLOTTED = 0.55, 0.78
+_HEAVY, _DARK, _BLOTTED = 0.45, 0.55, 0.78
 # Shares of a body's rows or columns.
 _FLECK, _FEW, _SOME, _MOST = 0.2, 0.1, 0.3, 0.75
 _LEAST_CORRELATION, _SAMPLE = 0.4, 50
@@ -66,6 +66,12 @@ class ScanPicture:
         self.pixels, self.scale = ~pixels if self._is_negative else pixels, scale
         bodies = [word.body(self.pixels, scale) for word in sample]
         self.paper, self.ink = float(np.median([body.max() for body in bodies])), float(min(map(np.min, bodies)))
+        self._usual_size = float(np.median([word.size for word in sample]))
+        # In a dark photocopy the letters run together, so it takes more to tell a cover from them.
+        self._heaviness = max(float(np.median([self._darkness(body) for body in bodies])) - _HEAVY, 0)
+
+    def _darkness(self, body: Array) -> float:
+        return float((self.paper - body.mean()) / max(self.paper - self.ink, _DARKER))
 
     def look_at(self, words: list[LayerWord]) -> list[Look]:
         looks = [self._look(word) for word in words]
@@ -83,12 +89,23 @@ class ScanPicture:
 
     def _look(self, word: LayerWord) -> Look:
         body, none = word.body(self.pixels, self.scale), np.zeros(len(word.middles), bool)
-        darkness = (self.paper - body.mean()) / max(self.paper - self.ink, _DARKER)
+        darkness = self._darkness(body) - self._heaviness
         if not word.is_level:
             return Look(none, none | (np.ptp(body) < _EDGE), darkness > _DARK)
         is_blot = darkness > _BLOTTED and word.right - word.left > _SHORTEST_BLOT * word.size
-        covered = ~none if is_blot and not self.is_on_a_bar(word) else self._under_bars(word)
+        covered = (
+            ~none if (is_blot and not self.is_on_a_bar(word)) or self._is_patterned(word) else self._under_bars(word)
+        )
         return Look(covered, self._on_bare_paper(word, _edges(body)), darkness > _DARK)
+
+    def _is_patterned(self, word: LayerWord) -> bool:
+        """Hatching and noise have edges as print has, but they are equally dark from above the letters to below them."""
+        if word.right - word.left < _SHORTEST_BLANK * word.size or word.size < _MOST * self._usual_size:
+            return False
+        top, bottom = word.baseline - _ABOVE_LETTERS * word.size, word.baseline - 2 * _BELOW_LETTERS * word.size
+        whole = cut_out(self.pixels, self.scale, word.left, top, word.right, bottom)
+        rows = whole.mean(axis=1)
+        return bool(rows.max() < self.paper - _DARKER and np.ptp(rows) < _DARKER and _edges(whole).mean() > _SOME)
 
     def _on_bare_paper(self, word: LayerWord, edges: Array) -> Array:
         bare = np.zeros(len(word.middles), bool)
@@ -114,10 +131,10 @@ class ScanPicture:
         for half in (around[: (len(around) + 1) // 2], around[len(around) // 2 :]):  # A whole "w" is even too.
             means = half.mean(axis=0)
             is_even[1:-1] &= np.abs(means[2:] - means[:-2]) < _STROKE
-        bars = np.zeros(len(levels), bool)
+        bars, shortest = np.zeros(len(levels), bool), (_SHORTEST_BAR + 3 * self._heaviness) * word.size * self.scale
         for start, end in true_runs(is_even & (levels < self.paper - _DARKER)).tolist():
             # A dash is even too, but leaves most rows bare.
-            if end - start >= _SHORTEST_BAR * word.size * self.scale:
+            if end - start >= shortest:
                 is_solid = (around[:, start:end].mean(axis=1) < self.paper - _DARKER).mean() > _MOST
                 bars[max(start - 1, 0) : end + 1] |= is_solid
         if not bars.any():
