@@ -105,7 +105,7 @@ class ScanPicture:
         top, bottom = word.baseline - _ABOVE_LETTERS * word.size, word.baseline - 2 * _BELOW_LETTERS * word.size
         whole = cut_out(self.pixels, self.scale, word.left, top, word.right, bottom)
         rows = whole.mean(axis=1)
-        return bool(rows.max() < self.paper - _DARKER and np.ptp(rows) < _DARKER and _edges(whole).mean() > _SOME)
+        return bool(rows.max() < self.paper - _DARKER and np.ptp(rows) < _EDGE and _edges(whole).mean() > _SOME)
 
     def _on_bare_paper(self, word: LayerWord, edges: Array) -> Array:
         bare = np.zeros(len(word.middles), bool)
