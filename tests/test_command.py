@@ -41,11 +41,27 @@ def test_outline_of_a_pdf_and_of_its_json(run, tmp_path):
 
 def test_show_draws_the_blocks(run, contract, tmp_path):
     assert run("show", EXAMPLE, "--out", tmp_path)[0] == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == [f"services-agreement-{page}.png" for page in (1, 2, 3)]
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == [f"services-agreement-{n}.png" for n in (1, 2, 3)]
     picture = Image.open(tmp_path / "services-agreement-1.png")
     left, top, *_ = (value * picture.width / 612 for value in contract.headings[0].regions[0].box)
     red, green, _ = picture.getpixel((left + 3, top + 6))
     assert red > green
+
+
+def test_show_replaces_only_its_own_untouched_pictures(run, tmp_path):
+    first, second, third = (tmp_path / f"services-agreement-{page}.png" for page in (1, 2, 3))
+    show = ("show", EXAMPLE, "--out", tmp_path)
+    first.write_bytes(b"mine")
+    code, _, error = run(*show)
+    assert (code, first.read_bytes(), third.exists(), error.count("\n")) == (3, b"mine", True, 1)
+    assert f"kept {first}, which Rubricator has no record of writing" in error
+    second.write_bytes(b"marked")
+    assert f"kept {second}, which has changed" in run(*show)[2]
+    assert run(*show, "--force") == run(*show) == (0, "", "")
+    assert first.read_bytes()[:4] == second.read_bytes()[:4] == b"\x89PNG"
+    before = third.read_bytes()
+    assert run(*show, "--pages", "3") == (0, "", "")
+    assert third.read_bytes() != before
 
 
 def test_schema(run):

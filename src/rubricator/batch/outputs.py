@@ -21,6 +21,10 @@ def sha256_of(content: bytes) -> str:
 _EMPTY = sha256_of(b"")
 
 
+class KeptFileError(FileAccessError):
+    """The file in the output's place may be someone's work."""
+
+
 @dataclass(frozen=True)
 class Output:
     """`earlier` is the record that an earlier run left, and `owner` another input that it names, if that may exist."""
@@ -70,7 +74,7 @@ class Output:
         return Record(source, query, self.recipe, version, sha256, outputs, final)
 
     def store(self, record: Record, content: bytes | None) -> None:
-        """Without content, only the record is new. Raises `FileAccessError` where a file must be kept."""
+        """Without content, only the record is new. Raises `KeptFileError` where a file must be kept."""
         if content is None:
             write_record(self.target, record)
         elif self.force:
@@ -123,9 +127,9 @@ class Output:
         content = self.target.read_if_there()
         return None if content is None else sha256_of(content)
 
-    def _kept(self, why: str) -> FileAccessError:
+    def _kept(self, why: str) -> KeptFileError:
         advice = "move it away, choose another --out, or replace it with --force"
-        return FileAccessError(str(self.source), f"kept {self.target}, {why}; {advice}")
+        return KeptFileError(str(self.source), f"kept {self.target}, {why}; {advice}")
 
 
 def _other_input(record: Record, source: Place | Piped, target: Place) -> str | None:

@@ -71,6 +71,7 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     show = command("commands", "show", parents=[reading], help="draw the blocks on pictures of the pages")
     show.add_argument("file", type=Path, metavar="FILE", help="a PDF, an image or a Word file")
     show.add_argument("--out", type=Path, metavar="DIR", required=True, help="write DIR/<stem>-<page>.png")
+    show.add_argument("--force", action="store_true", help="also replace pictures that you made or changed")
 
     schema = command("commands", "schema", help="print the schema of the JSON or XML output")
     schema.add_argument("--to", choices=["json", "xml"], default="json", help="the format (default: json)")

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from rubricator.batch.convert import Outcome, read_document, select_zones
+from rubricator.batch.outputs import KeptFileError, Output, sha256_of
 from rubricator.batch.places import Local, Piped, Place, place_or_pipe
 from rubricator.cli.limits import supervised
 from rubricator.cli.reading import parse_options
@@ -15,7 +16,6 @@ from rubricator.cli.terminal import emit, tell
 from rubricator.document import Document
 from rubricator.export.json import json_schema
 from rubricator.export.outline import printable, to_outline
-from rubricator.files import write_file
 
 FINDINGS_EXIT_CODE = 7
 
@@ -40,21 +40,32 @@ def check(options: Namespace) -> int:
 
 def show(options: Namespace) -> int:
     document = read(Local(options.file), options, zoned=False)
-    supervised(partial(_draw, document, options.file, options.password, options.out), str(options.file), options)
-    return report(Outcome.of(document))
+    draw = partial(_draw, document, options.file, options.password, options.out, options.force)
+    refusals = supervised(draw, str(options.file), options)
+    for refusal in refusals:
+        tell(refusal)
+    exit_code = report(Outcome.of(document))
+    return KeptFileError.exit_code if refusals else exit_code
 
 
 def _draw(
-    document: Document, file: Path, password: str | None, out: Path, _: int, progress: Callable[..., None]
-) -> None:
+    document: Document, file: Path, password: str | None, out: Path, force: bool, _: int, progress: Callable[..., None]
+) -> list[str]:
+    """Gives a message for each file that was kept in a picture's place."""
     from rubricator.export.pictures import draw_pages
     from rubricator.read.source import open_source
 
+    refusals, sha256 = [], document.source.sha256 if document.source else ""
     with open_source(file, str(file), password) as source:
         digits = len(str(source.count))
         for done, (number, picture) in enumerate(draw_pages(document, source), 1):
-            write_file(out / f"{file.stem}-{number:0{digits}}.png", picture)
+            output = Output.look_up(Local(file), Local(out / f"{file.stem}-{number:0{digits}}.png"), "show", force)
+            try:
+                output.store(output.record_of("", sha256, (sha256_of(picture),), final=True), picture)
+            except KeptFileError as error:
+                refusals.append(str(error))
             progress(done, len(document.pages))
+    return refusals
 
 
 def schema(options: Namespace) -> int:
