@@ -135,6 +135,33 @@ def test_another_inputs_output_is_kept_while_that_input_exists(parse, out, store
     assert b"Second." in (out / "a.md").read()
 
 
+@pytest.mark.parametrize("folder", [False, True])
+def test_corrected_json_replaces_the_output_of_its_file_and_not_the_reverse(parse, given, out, folder):
+    parse(given, "--out", out)
+    parse(given, "--out", out, "--to", "json")
+    stored = out / "a.json"
+    for old, new in ((b"Words", b"Fixed"), (b"Fixed", b"Again")):
+        stored.write(stored.read().replace(old, new))
+        assert parse(out if folder else stored, "--out", out) == (0, "", "")
+        code, _, error = parse(given, "--out", out)
+        assert (code, new in (out / "a.md").read()) == (0, True)
+        assert f"already done; kept {out / 'a.md'}, which was made from its stored JSON" in error
+    code, _, error = parse(given, "--out", out, "--page-marks")
+    assert (code, b"Again" in (out / "a.md").read(), "made from its stored JSON" in error) == (3, True, True)
+    assert parse(given, "--out", out, "--force") == (0, "", "")
+    assert b"Words" in (out / "a.md").read()
+
+
+def test_stored_json_replaces_neither_another_files_output_nor_a_correction(parse):
+    for folder in "xy":
+        write(f"{folder}/a.txt", f"Words of {folder}.".encode())
+        parse(f"{folder}/a.txt", "--to", "json", "--out", folder)
+    parse("x/a.txt", "--out", "out")
+    assert parse("y/a.json", "--out", "out")[0] == 3
+    write("out/a.md", MINE)
+    assert (parse("x/a.json", "--out", "out")[0], Path("out/a.md").read_bytes()) == (3, MINE)
+
+
 def test_a_query_can_choose_the_document(parse):
     pages = {"/a.txt?id=1": b"First.", "/a.txt?id=1&signed=anew": b"First.", "/a.txt?id=2": b"Second."}
     with website(pages) as site:

@@ -24,11 +24,13 @@ class Outcome(NamedTuple):
     """What to tell the user about one file, and the exit code that it calls for.
 
     It is not `final` if the same file and options could give more later, as a scan does once OCR is installed.
+    For stored JSON, `original` is the hash of the file that was parsed.
     """
 
     message: str | None = None
     exit_code: int = 0
     final: bool = True
+    original: str = ""
 
     @classmethod
     def of(cls, document: Document, name: str | None = None) -> "Outcome":
@@ -111,6 +113,7 @@ class Conversion:
         document, outcome = select_zones(read_document(task.source, data, options, jobs, progress), self.zones, name)
         if is_stored(task.source, data):
             data = _read_original(task, document) if form.needs_source else b""
+            outcome = outcome._replace(original=document.source.sha256 if document.source else "")
             if self.options != Options(password=options.password):
                 outcome = outcome.adding(name, "stored JSON is not parsed again, so the reading options do not apply")
         return to_bytes(document, self.to, self.settings, source=data, password=options.password), outcome

@@ -75,7 +75,9 @@ class Job:
         sha256 = sha256_of(data)
         if done and done.sha256 == sha256:
             report = _already_done(output, done)
-            result = _Result(output.record_of(version, sha256, done.outputs, done.final))
+            result = _Result(output.record_of(version, sha256, done.outputs, done.final, done.original))
+        elif output.is_done_from_json(sha256):
+            return Report(name, "already done", Outcome(output.describe_done_from_json())), None
         # The NULs are those of UTF-16, which gets an error that says so.
         elif is_stored(item.source, data) and not item.named and b'"schema_version"' not in data.replace(b"\0", b""):
             return Report(name, "passed over"), None
@@ -84,7 +86,8 @@ class Job:
             task = Task(item.source, item.target, item.originals)
             content, outcome = self.conversion.run(task, data, jobs, report_progress)
             report = Report(name, "failed" if outcome.exit_code else "converted", outcome)
-            result = _Result(output.record_of(version, sha256, (sha256_of(content),), outcome.final), content)
+            record = output.record_of(version, sha256, (sha256_of(content),), outcome.final, outcome.original)
+            result = _Result(record, content)
         if not isinstance(item.target, Local):
             return report, result
         output.store(*result)

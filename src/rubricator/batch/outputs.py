@@ -1,6 +1,7 @@
 """One output and its record: whether it is done, and storing it without replacing anyone's work."""
 
 import hashlib
+import posixpath
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from rubricator.batch.records import Record, digest, path_to, read_record, write
 from rubricator.errors import FileAccessError
 
 _CHANGED = "which has changed since it was written"
+_FROM_JSON = "which was made from its stored JSON"
 
 
 def sha256_of(content: bytes) -> str:
@@ -46,11 +48,11 @@ class Output:
                 raise
             earlier = None
         owner = _other_input(earlier, source, target) if earlier and not force else None
-        return cls(source, target, digest(recipe, source.name), force, earlier, owner)
+        return cls(source, target, recipe, force, earlier, owner)
 
     def finished(self) -> Record | None:
         """The earlier record, if the output needs no work as long as the input is the one that it describes."""
-        if self.force or not self.earlier or self.earlier.recipe != self.recipe:
+        if self.force or not self.earlier or self.earlier.recipe != digest(self.recipe, self.source.name):
             return None
         if not self.earlier.final:  # Another try could give more text, but not at the cost of a correction.
             return self.earlier if self.is_corrected() else None
@@ -64,14 +66,24 @@ class Output:
     def describe_correction(self) -> str:
         return f"{self.source}: already done; kept {self.target}, {_CHANGED}"
 
-    def record_of(self, version: str, sha256: str, outputs: tuple[str, ...], final: bool) -> Record:
+    def is_done_from_json(self, sha256: str) -> bool:
+        """Whether the same conversion made it from this input's stored JSON, whose corrections a new parse lacks."""
+        if self.force or not self.earlier or self.earlier.original != sha256:
+            return False
+        recipe = digest(self.recipe, posixpath.basename(self.earlier.source))
+        return self.earlier.recipe == recipe and self._found() not in (None, _EMPTY)
+
+    def describe_done_from_json(self) -> str:
+        return f"{self.source}: already done; kept {self.target}, {_FROM_JSON}"
+
+    def record_of(self, version: str, sha256: str, outputs: tuple[str, ...], final: bool, original: str = "") -> Record:
         """`version` and `sha256` describe the input. An exact copy of the owner does not take the output from it."""
         if self.earlier and self.owner and self.earlier.sha256 == sha256:
             source, query = self.earlier.source, self.earlier.query
         else:
             source = "" if isinstance(self.source, Piped) else path_to(self.source, self.target)
             query = _query_mark(self.source)
-        return Record(source, query, self.recipe, version, sha256, outputs, final)
+        return Record(source, query, digest(self.recipe, self.source.name), version, sha256, outputs, final, original)
 
     def store(self, record: Record, content: bytes | None) -> None:
         """Without content, only the record is new. Raises `KeptFileError` where a file must be kept."""
@@ -116,7 +128,10 @@ class Output:
             raise self._kept("whose record is too old or damaged to tell whether it was corrected")
         if found not in self.earlier.outputs:
             raise self._kept(_CHANGED)
-        if self._is_anothers(record):
+        if self.earlier.original == record.sha256:
+            raise self._kept(_FROM_JSON)
+        # Stored JSON stands for the file that it was parsed from.
+        if self._is_anothers(record) and record.original != self.earlier.sha256:
             raise self._kept(f"which is the output of {self.owner}")
 
     def _is_anothers(self, record: Record) -> bool:

@@ -30,7 +30,8 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
 
     `source` is the input's path from the output's folder, and `query` marks the query of its web address. `version`
     and `sha256` are the input's too. `outputs` has the hash of what we wrote, or two while one replaces the other; with
-    none, a correction cannot be told. An output is not `final` if another try could give more.
+    none, a correction cannot be told. An output is not `final` if another try could give more. Where the input is
+    stored JSON, `original` is the hash of the file that was parsed.
     """
 
     source: str = ""
@@ -40,6 +41,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     sha256: str = ""
     outputs: tuple[str, ...] = ()
     final: bool = True
+    original: str = ""
 
     def source_location(self, output: Place) -> PurePosixPath:
         return PurePosixPath(posixpath.normpath(output.parent.location() / self.source))

@@ -89,8 +89,10 @@ def _convert_one(conversion: Conversion, task: Task, options: Namespace) -> Outc
     sha256, done = sha256_of(data), output.finished()
     if done and done.sha256 == sha256 and output.is_corrected():
         return Outcome(output.describe_correction())
+    if output.is_done_from_json(sha256):
+        return Outcome(output.describe_done_from_json())
     content, outcome = convert()
-    output.store(output.record_of("", sha256, (sha256_of(content),), outcome.final), content)
+    output.store(output.record_of("", sha256, (sha256_of(content),), outcome.final, outcome.original), content)
     return outcome
 
 
