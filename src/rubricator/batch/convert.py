@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rubricator.batch.places import Local, Piped, Place, Remote, is_folder
 from rubricator.batch.pool import HELPER
 from rubricator.document import Document, Zone
+from rubricator.document.model import UNREAD_MEMBER, unread_members
 from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.export import FORMATS, ExportSettings, to_bytes
 from rubricator.export.json import from_json
@@ -39,7 +40,8 @@ class Outcome(NamedTuple):
         message = document.describe_problems()
         if message and name and document.source:
             message = name + message.removeprefix(document.source.name)
-        final = not all(problems) and not {"needs_ocr", "garbled_text"}.intersection(problems)
+        member_waits = any(f"{UNREAD_MEMBER} yet" in notice for notice in unread_members(document))
+        final = not (all(problems) or member_waits or {"needs_ocr", "garbled_text"}.intersection(problems))
         return cls(message, NO_TEXT_EXIT_CODE if all(problems) else 0, final)
 
     @classmethod

@@ -58,6 +58,9 @@ _PROBLEMS: dict[PageProblem, str] = {
     "unsure_ocr": "OCR could hardly read it; check the scan and the language",
     "too_large": "holds more than 150 megapixels, or too many characters, drawings or annotations",
 }
+# The words of the page that stands for a file in a portfolio, between its name and the cause.
+UNREAD_MEMBER = "is in this portfolio, but cannot be read"
+_MOST_NAMED_MEMBERS = 20
 
 
 class Source(Struct, frozen=True):
@@ -304,8 +307,19 @@ class Document(Struct, frozen=True, kw_only=True, dict=True):
         for problem, meaning in _PROBLEMS.items():
             if numbers := [page.number for page in self.pages if page.problem == problem]:
                 parts.append(f"{'page' if len(numbers) == 1 else 'pages'} {_as_ranges(numbers)}: {meaning}")
+        parts += unread_members(self)[:_MOST_NAMED_MEMBERS]
         name = f"{self.source.name}: " if self.source else ""
         return name + "; ".join(parts) if parts else None
+
+
+def unread_members(document: Document) -> list[str]:
+    """The notice for each file of a portfolio that could not be read. No other damaged page has text."""
+    texts: dict[int, list[str]] = {page.number: [] for page in document.pages if page.problem == "damaged"}
+    for block in document.blocks if texts else ():
+        for number, group in groupby(block.lines, lambda line: line.page):  # A block may run over several pages.
+            if number in texts and (lines := list(group)):
+                texts[number] += block.text[lines[0].start : lines[-1].end].split()
+    return [notice.removesuffix(".") for notice in map(" ".join, texts.values()) if UNREAD_MEMBER in notice]
 
 
 def _as_ranges(numbers: list[int]) -> str:

@@ -40,7 +40,7 @@ def add_text_layers(pdf: pikepdf.Pdf, pages: dict[int, pikepdf.Page], document: 
         page.add_resource(font.resource, Name.Font, name)
         content = [f"q {_operands(page_space(scanned[number], page))} cm BT 3 Tr {name} 1 Tf"]
         for text, box in printed:
-            content += _set_line(_as_shown(text), box, font, turns[number], scanned[number].skew)
+            content += _set_line(as_shown(text), box, font, turns[number], scanned[number].skew)
         stream = pdf.make_stream(zlib.compress("\n".join([*content, "ET Q\n"]).encode()), Filter=Name.FlateDecode)
         # In front of the page's own content, which may leave any transformation in force.
         page.contents_add(stream, prepend=True)
@@ -99,7 +99,7 @@ def _text_matrix(box: Box, width: float, turns: int, skew: float) -> tuple[Matri
     return to_unit_square @ QUARTER_TURNS[turns] @ to_page, skew
 
 
-def _as_shown(text: str) -> str:
+def as_shown(text: str) -> str:
     """A PDF holds Arabic and Hebrew from left to right, as they are drawn, and a viewer turns them back."""
     directions, against = "".join(map(_direction, text)), "R"
     if 2 * directions.count("R") > sum(map(str.isalpha, text)):

@@ -1,43 +1,94 @@
 """A PDF portfolio as one ordinary PDF: its cover sheet, and then the pages of each file in it."""
 
 import io
-import re
+import secrets
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from typing import NamedTuple
 
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-from rubricator.errors import RubricatorError
+from rubricator.document.model import UNREAD_MEMBER
+from rubricator.errors import FileAccessError, InvalidFileError, MissingExtraError, PasswordError, RubricatorError
+from rubricator.export.text_layer import as_shown
 from rubricator.read.annotations import typeset
+from rubricator.read.attachments import list_attachments
 from rubricator.read.dictionaries import switched_off_layers
+from rubricator.read.page import Bookmark
 from rubricator.read.soundness import NOTICE_FONT
 
-_FOLDER_MARK = re.compile(r"^<\d+>")
 _PAGE, _NOTICE = (0, 0, 612, 792), (72, 620, 540, 720)
+_DEEPEST_BOOKMARK = 15  # pikepdf writes no deeper ones
 
 
-def join(portfolio: pikepdf.Pdf, open_member: Callable[[bytes, str], pikepdf.Pdf], password: str | None) -> bytes:
-    """The PDF is protected as the portfolio is. If only a file in it needs the password, then so does the PDF."""
-    encryption: bool | pikepdf.Encryption = portfolio.is_encrypted
-    result = io.BytesIO()
+class Part(NamedTuple):
+    """The portfolio itself, or a file in it. `password` is set only if it does not open without."""
+
+    pdf: pikepdf.Pdf
+    password: str | None = None
+    bookmarks: Sequence[Bookmark] = ()
+
+
+def join(cover: Part, open_member: Callable[[bytes, str], Part]) -> bytes:
+    portfolio, result = cover.pdf, io.BytesIO()
+    members: list[Part] = []
+    bookmarks: list[Bookmark] = []
     # Members stay open, since their pages are read as they are saved. pikepdf warns of fields until their form follows.
     with ExitStack() as cleanup, warnings.catch_warnings(action="ignore"):
-        for key, attached in portfolio.attachments.items():
-            name = _FOLDER_MARK.sub("", attached.filename or key)
+        for name, stream in list_attachments(portfolio):
+            pages_before = len(portfolio.pages)
             try:
-                member = cleanup.enter_context(open_member(attached.get_file().read_bytes(), name))
-                _append(portfolio, member)
+                if stream is None:
+                    raise InvalidFileError(name, "only its name is there, and not its content")
+                member = open_member(stream.read_bytes(), name)
+                _append(portfolio, cleanup.enter_context(member.pdf))
+            except FileAccessError:  # A full disk is no fault of the member's.
+                raise
             except (RubricatorError, pikepdf.PdfError, pikepdf.PasswordError, ValueError, TypeError) as error:
-                cause = error.cause if isinstance(error, RubricatorError) else "it is damaged"
-                _append_notice(portfolio, f"{name} is in this portfolio, but cannot be read: {cause}")
+                _append_notice(portfolio, _notice(name, error))
                 continue
-            if password and member.is_encrypted and not encryption:
-                encryption = pikepdf.Encryption(user=password, owner=password, allow=member.allow)
+            members.append(member)
+            bookmarks += [mark._replace(page=pages_before + mark.page) for mark in member.bookmarks]
+        if bookmarks:
+            _add_bookmarks(portfolio, [*cover.bookmarks, *bookmarks])
         del portfolio.Root.Collection
+        encryption = _protection(cover, members)
         portfolio.save(result, encryption=encryption, deterministic_id=not encryption, fix_metadata_version=False)
     return result.getvalue()
+
+
+def _notice(name: str, error: Exception) -> str:
+    """It says "yet" if a password, a program or a less busy machine could help, so that a later run tries again."""
+    cause = error.cause if isinstance(error, RubricatorError) else "it is damaged"
+    may_pass = isinstance(error, MissingExtraError | PasswordError) or cause.startswith("LibreOffice")
+    return f"{as_shown(name)} {UNREAD_MEMBER}{' yet' if may_pass else ''}: {cause}."
+
+
+def _protection(cover: Part, members: Sequence[Part]) -> bool | pikepdf.Encryption:
+    """The whole forbids what any part does, and needs the password if any part does. True keeps the cover's own."""
+    parts = [cover, *members]
+    password = next((part.password for part in parts if part.password), None)
+    allowed = pikepdf.Permissions(*map(all, zip(*(part.pdf.allow for part in parts), strict=True)))
+    if password == cover.password and allowed == cover.pdf.allow:
+        return cover.pdf.is_encrypted
+    # The owners' passwords are unknown, and one that the reader has would lift the restrictions.
+    return pikepdf.Encryption(user=password or "", owner=secrets.token_hex(16), allow=allowed)
+
+
+def _add_bookmarks(portfolio: pikepdf.Pdf, bookmarks: Sequence[Bookmark]) -> None:
+    """pikepdf refuses some outlines that viewers forgive, so the cover's own is written anew with the others."""
+    if "/Outlines" in portfolio.Root:
+        del portfolio.Root.Outlines
+    with portfolio.open_outline() as outline:
+        above: list[tuple[int, pikepdf.OutlineItem]] = []
+        for title, page, level in bookmarks:
+            if page <= len(portfolio.pages):  # pdfium can find more pages in a damaged file.
+                above = [(outer, item) for outer, item in above if outer < min(level, _DEEPEST_BOOKMARK)]
+                item = pikepdf.OutlineItem(title, page - 1)
+                (above[-1][1].children if above else outline.root).append(item)
+                above.append((level, item))
 
 
 def _append(portfolio: pikepdf.Pdf, member: pikepdf.Pdf) -> None:

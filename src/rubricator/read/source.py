@@ -9,16 +9,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from rubricator.errors import InvalidFileError
+from rubricator.errors import InvalidFileError, PasswordError
 from rubricator.files import opened, read_file
+from rubricator.read.hints import read_bookmarks
 from rubricator.read.passwords import open_with_password
 from rubricator.read.pdfium import attachment_count, file_of, open_pdf, page_count
 from rubricator.read.text import is_text_file
 from rubricator.read.word import is_word_file, word_to_pdf
 
 if TYPE_CHECKING:
-    import pikepdf
     from PIL.Image import Image
+
+    from rubricator.read.portfolio import Part
 
 _IMAGE_OPENINGS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _OPENING, _MOST_JUNK = 1024, 1_000_000
@@ -78,18 +80,34 @@ def unpack(given: Input, password: str | None, depth: int = _DEEPEST_PORTFOLIO) 
             return given
         if not depth:
             raise InvalidFileError(given.name, f"portfolios are nested more than {_DEEPEST_PORTFOLIO} deep")
-        from rubricator.read.portfolio import join
+        from rubricator.read.portfolio import Part, join
 
-        return given._replace(content=join(portfolio, partial(_open_member, password, depth - 1), password))
+        cover = Part(portfolio, _needed(password, given), read_bookmarks(pdf))
+        return given._replace(content=join(cover, partial(_open_member, password, depth - 1)))
 
 
-def _open_member(password: str | None, depth: int, content: bytes, name: str) -> "pikepdf.Pdf":
+def _open_member(password: str | None, depth: int, content: bytes, name: str) -> "Part":
     from rubricator.read.image_pdf import image_to_pdf
+    from rubricator.read.portfolio import Part
+    from rubricator.read.text_pdf import text_to_pdf
 
     member = unpack(identify(content, name), password, depth)
     if member.kind == "text":
-        raise InvalidFileError(name, "plain text has no pages; save it from the portfolio, and parse it alone")
-    return image_to_pdf(content, name) if member.kind == "image" else open_with_password(member.read(), password)
+        return Part(text_to_pdf(content, name))
+    if member.kind == "image":
+        return Part(image_to_pdf(content, name))
+    with open_pdf(member.content, name, password) as pdf:
+        bookmarks = read_bookmarks(pdf)
+    return Part(open_with_password(member.content, password), _needed(password, member), bookmarks)
+
+
+def _needed(password: str | None, given: Input) -> str | None:
+    """The password, unless the PDF opens without it. One password serves a whole folder."""
+    try:
+        with open_pdf(given.content, given.name, None):
+            return None
+    except PasswordError:
+        return password
 
 
 @dataclass(frozen=True)

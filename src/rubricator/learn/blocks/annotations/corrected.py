@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from pypdfium2 import PdfiumError
@@ -18,6 +18,7 @@ from rubricator.learn.blocks.annotations.claims import Claim, Mark, Note
 from rubricator.learn.blocks.annotations.pictures import is_picture, read_picture
 from rubricator.read.image import draw_page, grey
 from rubricator.read.pdfium import open_pdf
+from rubricator.read.source import identify, unpack
 
 _PIXELS_A_POINT = 2
 
@@ -32,9 +33,12 @@ def read_documents(paths: Sequence[Path], files: Sequence[Path], note: Note) -> 
             note(f"{path}: skipped, since it does not say which file it was parsed from")
         elif source := by_digest.get(document.source.sha256):
             boxes = printed_boxes(document)
+            draw = (
+                partial(read_picture, source) if is_picture(source) else partial(_draw, source, document.source.sha256)
+            )
             for page in document.pages:
                 marks = [Mark(f"block {block.id}", box, block.role) for block, box in boxes[page.number]]
-                picture = partial(read_picture if is_picture(source) else _draw, source, page.number)
+                picture = partial(draw, page.number)
                 name = f"{path}, page {page.number}"
                 yield Claim(name, document.source.sha256, picture, marks, (page.width, page.height))
         elif (namesake := path.with_name(Path(document.source.name).name or path.name)) in files:
@@ -44,8 +48,14 @@ def read_documents(paths: Sequence[Path], files: Sequence[Path], note: Note) -> 
             note(f"{path}: skipped, since its source is missing; put {document.source.name} beside it")
 
 
-def _draw(path: Path, number: int) -> Array:
-    with open_pdf(path, str(path), None) as pdf:
+@lru_cache(maxsize=4)
+def _unpacked(path: Path, sha256: str) -> Path | bytes:
+    """A portfolio is not joined anew for each page. The hash tells a file from an earlier one at its path."""
+    return unpack(identify(path), None).content
+
+
+def _draw(path: Path, sha256: str, number: int) -> Array:
+    with open_pdf(_unpacked(path, sha256), str(path), None) as pdf:
         try:
             return grey(draw_page(pdf, number, _PIXELS_A_POINT))
         except PdfiumError:
