@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rubricator.batch.places import Local, Piped, Place, Remote, is_folder
 from rubricator.batch.pool import HELPER
 from rubricator.document import Document, Zone
+from rubricator.document.model import UNREAD_MEMBER, unread_members
 from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.export import FORMATS, ExportSettings, to_bytes
 from rubricator.export.json import from_json
@@ -24,11 +25,13 @@ class Outcome(NamedTuple):
     """What to tell the user about one file, and the exit code that it calls for.
 
     It is not `final` if the same file and options could give more later, as a scan does once OCR is installed.
+    For stored JSON, `original` is the hash of the file that was parsed.
     """
 
     message: str | None = None
     exit_code: int = 0
     final: bool = True
+    original: str = ""
 
     @classmethod
     def of(cls, document: Document, name: str | None = None) -> "Outcome":
@@ -37,7 +40,8 @@ class Outcome(NamedTuple):
         message = document.describe_problems()
         if message and name and document.source:
             message = name + message.removeprefix(document.source.name)
-        final = not all(problems) and not {"needs_ocr", "garbled_text"}.intersection(problems)
+        member_waits = any(f"{UNREAD_MEMBER} yet" in notice for notice in unread_members(document))
+        final = not (all(problems) or member_waits or {"needs_ocr", "garbled_text"}.intersection(problems))
         return cls(message, NO_TEXT_EXIT_CODE if all(problems) else 0, final)
 
     @classmethod
@@ -111,6 +115,7 @@ class Conversion:
         document, outcome = select_zones(read_document(task.source, data, options, jobs, progress), self.zones, name)
         if is_stored(task.source, data):
             data = _read_original(task, document) if form.needs_source else b""
+            outcome = outcome._replace(original=document.source.sha256 if document.source else "")
             if self.options != Options(password=options.password):
                 outcome = outcome.adding(name, "stored JSON is not parsed again, so the reading options do not apply")
         return to_bytes(document, self.to, self.settings, source=data, password=options.password), outcome
