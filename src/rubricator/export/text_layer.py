@@ -6,7 +6,6 @@ import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 from itertools import accumulate, pairwise
 
 import pikepdf
@@ -15,13 +14,12 @@ from pikepdf import Matrix, Name
 from rubricator.document import Block, Box, Document
 from rubricator.export.blank_font import ASCENT, DESCENT, BlankFont
 from rubricator.export.page_space import QUARTER_TURNS, page_space
+from rubricator.read.drawing_order import as_drawn
 
-_RUNS = {"R": re.compile("R(?: *+R)*"), "L": re.compile("L(?: *+L)*")}
 _OCR_FONT, _GAP = "Scan", "\0"
 _STRETCH, _WORD = re.compile(f"[^{_GAP}]+"), re.compile(f"[^{_GAP} ]+ ?")
 _THINNEST = 1.0
 _FEWEST_TO_JUDGE = 4  # a shorter line may be taller than it is wide
-_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
 def add_text_layers(pdf: pikepdf.Pdf, pages: dict[int, pikepdf.Page], document: Document) -> None:
@@ -40,7 +38,7 @@ def add_text_layers(pdf: pikepdf.Pdf, pages: dict[int, pikepdf.Page], document: 
         page.add_resource(font.resource, Name.Font, name)
         content = [f"q {_operands(page_space(scanned[number], page))} cm BT 3 Tr {name} 1 Tf"]
         for text, box in printed:
-            content += _set_line(as_shown(text), box, font, turns[number], scanned[number].skew)
+            content += _set_line(as_drawn(text), box, font, turns[number], scanned[number].skew)
         stream = pdf.make_stream(zlib.compress("\n".join([*content, "ET Q\n"]).encode()), Filter=Name.FlateDecode)
         # In front of the page's own content, which may leave any transformation in force.
         page.contents_add(stream, prepend=True)
@@ -97,30 +95,6 @@ def _text_matrix(box: Box, width: float, turns: int, skew: float) -> tuple[Matri
     to_unit_square = Matrix(1 / width, 0, 0, -1 / (ASCENT + DESCENT), 0, ASCENT / (ASCENT + DESCENT))
     to_page = Matrix().translated(left + across / 2, top + down / 2).rotated(skew).scaled(*sides).translated(-0.5, -0.5)
     return to_unit_square @ QUARTER_TURNS[turns] @ to_page, skew
-
-
-def as_shown(text: str) -> str:
-    """A PDF holds Arabic and Hebrew from left to right, as they are drawn, and a viewer turns them back."""
-    directions, against = "".join(map(_direction, text)), "R"
-    if 2 * directions.count("R") > sum(map(str.isalpha, text)):
-        text, directions, against = _reversed(text), directions[::-1], "L"
-    for run in _RUNS[against].finditer(directions):
-        text = text[: run.start()] + _reversed(text[run.start() : run.end()]) + text[run.end() :]
-    return text
-
-
-@cache
-def _direction(character: str) -> str:
-    """R from right to left, L for other letters and for digits, and a space for what follows its neighbours."""
-    kind = unicodedata.bidirectional(character)
-    is_backward = kind in ("R", "AL") or (
-        kind == "NSM" and unicodedata.name(character).startswith(("HEBREW", "ARABIC"))
-    )
-    return "R" if is_backward else "L" if character.isalnum() else " "
-
-
-def _reversed(text: str) -> str:
-    return text[::-1].translate(_MIRRORED)
 
 
 def _operands(matrix: Matrix) -> str:

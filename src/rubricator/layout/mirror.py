@@ -29,4 +29,5 @@ def turn_lines_round(order: Array, starts_line: Array, against: Array) -> Array:
     """The runs in reading order. `against` is the weight with which each reads against the page, or with it (< 0)."""
     firsts, line, places = np.flatnonzero(starts_line), starts_line.cumsum() - 1, np.arange(len(order))
     turned = np.add.reduceat(against[order], firsts) > 0
-    return order.take(np.where(turned[line], (firsts + run_ends(firsts, len(order)) - 1)[line] - places, places))
+    mirrored: Array = np.where(turned[line], (firsts + run_ends(firsts, len(order)) - 1)[line] - places, places)
+    return order.take(mirrored)

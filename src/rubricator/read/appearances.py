@@ -12,8 +12,8 @@ _COLOR_OPERATORS = {1: ("g", "G"), 3: ("rg", "RG"), 4: ("k", "K")}
 def missing_drawings(pdf: pikepdf.Pdf, index: int) -> dict[int, str]:
     """Drawing operators by the annotation's index: lines, polygons, and the ground of a typed-on note."""
     annotations = pdf.pages[index].obj.get(Name.Annots)
-    listed = annotations.as_list() if isinstance(annotations, Array) else []
-    return {place: _drawing(one) for place, one in enumerate(iter(listed)) if isinstance(one, Dictionary)}
+    listed: list[object] = list(iter(annotations)) if isinstance(annotations, Array) else []
+    return {place: _drawing(one) for place, one in enumerate(listed) if isinstance(one, Dictionary)}
 
 
 def _drawing(annotation: Dictionary) -> str:

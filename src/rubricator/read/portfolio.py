@@ -12,10 +12,10 @@ from pikepdf import Array, Dictionary, Name
 
 from rubricator.document.model import UNREAD_MEMBER
 from rubricator.errors import FileAccessError, InvalidFileError, MissingExtraError, PasswordError, RubricatorError
-from rubricator.export.text_layer import as_shown
 from rubricator.read.annotations import typeset
 from rubricator.read.attachments import list_attachments
 from rubricator.read.dictionaries import switched_off_layers
+from rubricator.read.drawing_order import as_drawn
 from rubricator.read.page import Bookmark
 from rubricator.read.soundness import NOTICE_FONT
 
@@ -63,7 +63,7 @@ def _notice(name: str, error: Exception) -> str:
     """It says "yet" if a password, a program or a less busy machine could help, so that a later run tries again."""
     cause = error.cause if isinstance(error, RubricatorError) else "it is damaged"
     may_pass = isinstance(error, MissingExtraError | PasswordError) or cause.startswith("LibreOffice")
-    return f"{as_shown(name)} {UNREAD_MEMBER}{' yet' if may_pass else ''}: {cause}."
+    return f"{as_drawn(name)} {UNREAD_MEMBER}{' yet' if may_pass else ''}: {cause}."
 
 
 def _protection(cover: Part, members: Sequence[Part]) -> bool | pikepdf.Encryption:

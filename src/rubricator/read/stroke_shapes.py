@@ -36,7 +36,7 @@ def is_tick(ink: Array) -> bool:
 def is_straight(ink: Array) -> bool:
     """Whether it runs from corner to corner, as a slash, a cross and a Z do, and has no arrow's head."""
     across, down = _in_unit_square(ink)
-    reach = max(_REACH, _LEAST_REACH / max(min(map(np.ptp, np.nonzero(ink))), 1))
+    reach = max(_REACH, _LEAST_REACH / min(map(_extent, np.nonzero(ink))))
     explained = np.zeros(len(across), bool)
     for diagonals, distance in ((True, down - across), (True, down + across - 1), (False, down), (False, down - 1)):
         near = np.abs(distance) < reach
@@ -60,5 +60,9 @@ def is_outline(ink: Array, text: Array) -> bool:
 
 
 def _in_unit_square(ink: Array) -> tuple[Array, Array]:
-    down, across = ((places - places.min()) / max(np.ptp(places), 1) for places in np.nonzero(ink))
+    down, across = ((places - places.min()) / _extent(places) for places in np.nonzero(ink))
     return across, down
+
+
+def _extent(places: Array) -> int:
+    return max(int(np.ptp(places)), 1)

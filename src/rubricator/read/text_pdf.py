@@ -5,7 +5,7 @@ import re
 import pikepdf
 from pikepdf import Dictionary, Name
 
-from rubricator.export.text_layer import as_shown
+from rubricator.read.drawing_order import as_drawn
 from rubricator.read.page import text_of
 from rubricator.read.text import decode, read_text
 
@@ -22,7 +22,7 @@ def text_to_pdf(data: bytes, name: str) -> pikepdf.Pdf:
         lines = _LINE.findall(text_of(typed.codes).rstrip())
         size = 2 * _MARGIN + _ADVANCE * max(_COLUMNS, *map(len, lines)), 2 * _MARGIN + _LEADING * _ROWS
         for start in range(0, len(lines), _ROWS):
-            drawn = " ".join(f"T* {_draw(as_shown(line))}" for line in lines[start : start + _ROWS])
+            drawn = " ".join(f"T* {_draw(as_drawn(line))}" for line in lines[start : start + _ROWS])
             content = f"BT /Courier {_SIZE} Tf {_LEADING} TL {_MARGIN} {size[1] - _MARGIN} Td {drawn} ET"
             page = pdf.add_blank_page(page_size=size)
             page.obj.Resources, page.obj.Contents = resources, pdf.make_stream(content.encode())

@@ -16,7 +16,7 @@ def kinds_of(pages: Sequence[LabelledPage]) -> list[str]:
 def scans(pages: Sequence[LabelledPage], random: np.random.Generator) -> Iterator[tuple[LabelledPage, Array]]:
     """Without end, and each page once before any comes again."""
     while True:
-        for number in random.permutation(len(pages)):
+        for number in random.permutation(len(pages)).tolist():
             page = pages[number]
             picture = page.to_learn_from()
             mark_up(picture, page.boxes, page.kinds, random)

@@ -39,7 +39,8 @@ class Partition(msgspec.Struct, frozen=True):
             places = {name: place for place, name in enumerate(self.names)}
             cells = np.array([places.get(name, -1) for name in names], int)[values]
         pairs, rows = np.unique((individuals * len(self) + cells)[cells >= 0], return_counts=True)
-        return Matches(*np.divmod(pairs, max(len(self), 1)), rows)
+        individuals, cells = np.divmod(pairs, max(len(self), 1))
+        return Matches(individuals, cells, rows)
 
     def show(self, cell: int, taken: int) -> tuple[list[str], int]:
         """The cell's literals, and the number of variables taken after them. X is the individual."""

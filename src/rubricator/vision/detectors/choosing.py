@@ -21,7 +21,7 @@ def choose(boxes: Array, chances: Array, kinds: Sequence[str], picture: Array) -
     left = left[np.argsort(-scores[left], kind="stable")]
     kept: list[int] = []
     while len(left) and len(kept) < _MOST_BLOCKS:
-        kept.append(left[0])
+        kept.append(int(left[0]))
         left = left[box_overlaps(boxes[left[0]], boxes[left]) <= _MOST_OVERLAP]
     likeliest = (chances * (pooled == scores[:, None]))[kept].argmax(axis=1)
     return Detections(boxes[kept], [kinds[kind] for kind in likeliest], scores[kept].clip(max=1))

@@ -48,7 +48,7 @@ def fit_to_ink(words: list[OcrWord], line: Array) -> list[OcrWord]:
         return words
     step = -1 if _reads_leftwards(words) else 1
     gaps, edges = find_gaps(line), [float(inked[0])]
-    for low, high in _boundaries(words[::step], inked[0], inked[-1], len(line)).tolist():
+    for low, high in _boundaries(words[::step], float(inked[0]), float(inked[-1]), len(line)).tolist():
         start, end = widest_gap(gaps, max(low, edges[-1] + 1), high)
         edges += [max(start, edges[-1] + 1), max(end, edges[-1] + 1)]
     edges.append(max(float(inked[-1] + 1), edges[-1] + 1))
