@@ -99,7 +99,7 @@ class ScanPicture:
         return Look(covered, self._on_bare_paper(word, _edges(body)), darkness > _DARK)
 
     def _is_patterned(self, word: LayerWord) -> bool:
-        """Hatching and noise have edges as print has, but they are equally dark from above the letters to below them."""
+        """Hatching and noise have edges as print has, but are equally dark from above the letters to below them."""
         if word.right - word.left < _SHORTEST_BLANK * word.size or word.size < _MOST * self._usual_size:
             return False
         top, bottom = word.baseline - _ABOVE_LETTERS * word.size, word.baseline - 2 * _BELOW_LETTERS * word.size
