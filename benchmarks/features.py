@@ -89,7 +89,7 @@ def find(folder: Path):
 
 def contract_map(folder: Path):
     document = rubricator.load(folder / "a.json")
-    return lambda: import_module("rubricator.structure.map").map_contract(document)
+    return lambda: import_module("rubricator.contracts").map_contract(document)
 
 
 def langchain(folder: Path):

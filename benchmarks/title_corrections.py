@@ -16,8 +16,8 @@ import rubricator
 from rubricator.batch.pages import pdf_pages
 from rubricator.document import FURNITURE, Block, Document
 from rubricator.layout.lines import PageLines
+from rubricator.networks.network import Models, load_models
 from rubricator.structure.analyse import analyse
-from rubricator.structure.network import Models, load_models
 from rubricator.structure.titles.classifier import TitleClassifier
 
 

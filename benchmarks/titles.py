@@ -19,8 +19,8 @@ from rubricator.evaluate.titles.scoring import Fold, Shipped, cross_validate, po
 from rubricator.learn.titles.examples import Corrections, from_document
 from rubricator.learn.titles.settings import FEATURE_SETS, Settings
 from rubricator.learn.titles.table import Table
+from rubricator.networks.network import load_models
 from rubricator.structure.analyse import analyse
-from rubricator.structure.network import load_models
 from rubricator.structure.titles.classifier import TitleClassifier
 from rubricator.trained import TASKS, import_trainer, untrained_model
 

@@ -11,11 +11,11 @@ from train import read_bare
 import rubricator
 from rubricator.batch.pages import read_input
 from rubricator.document import Document
+from rubricator.networks.network import load_models
 from rubricator.options import Options
 from rubricator.read.page import Bookmark
 from rubricator.read.source import identify
 from rubricator.structure.analyse import analyse
-from rubricator.structure.network import load_models
 
 
 def variants(true: list[Bookmark], stray: list[Bookmark], dice: random.Random) -> dict[str, list[Bookmark]]:

@@ -17,10 +17,10 @@ from rubricator.batch.pages import read_input
 from rubricator.document import Document
 from rubricator.learn.zones.light import train
 from rubricator.learn.zones.settings import Settings
+from rubricator.networks.network import load_models
 from rubricator.options import Options
 from rubricator.read.source import identify
 from rubricator.structure.analyse import analyse
-from rubricator.structure.network import load_models
 from rubricator.structure.scanned import as_scanned
 from rubricator.structure.zones.assign import assign_zones
 

@@ -9,11 +9,11 @@ import pypdfium2
 from pypdfium2 import raw
 
 from rubricator.document.boxes import enclosing
-from rubricator.read.characters import read_characters
-from rubricator.read.frame import Frames
+from rubricator.read.pdf.characters import read_characters
+from rubricator.read.pdf.frame import Frames
+from rubricator.read.pdf.text_pages import TextPages
+from rubricator.read.pdf.words import cut_words
 from rubricator.read.pdfium import address, each, read_string
-from rubricator.read.text_pages import TextPages
-from rubricator.read.words import cut_words
 
 _KINDS = {"P": "paragraph", "LI": "list_item", "Note": "footnote", "Caption": "caption"}
 _WHOLES = {"Table": "table", "TOC": "contents_entry", "Figure": "figure"}

@@ -21,9 +21,9 @@ from rubricator.layout.lines import PageLines
 from rubricator.learn.example import Example
 from rubricator.learn.generate import generate
 from rubricator.learn.structure import train_models
+from rubricator.networks.network import SHIPPED, Models
 from rubricator.read.text import decode
 from rubricator.structure.analyse import analyse
-from rubricator.structure.network import SHIPPED, Models
 
 # How often each set's documents are drawn, beside their length.
 SHARES = {

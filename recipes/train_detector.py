@@ -13,7 +13,7 @@ from rubricator.learn.blocks.sampling import kinds_of
 from rubricator.learn.blocks.yolo import export, fit
 from rubricator.learn.blocks.yolo_network import SIZES, Yolo
 from rubricator.learn.blocks.yolo_pages import PageMaker
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.trained import save_model
 from rubricator.vision.detectors import BlockDetector
 from rubricator.vision.detectors.selection import holders, select

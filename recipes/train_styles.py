@@ -9,7 +9,7 @@ from sources import read_gold
 
 from rubricator.learn.generate import generate
 from rubricator.learn.styles import page_cuts, train
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.vision.styles import FILE
 
 # Pages taken from each document.

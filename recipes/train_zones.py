@@ -14,9 +14,9 @@ from rubricator.document import Document
 from rubricator.learn.generate import generate
 from rubricator.learn.zones.light import train, train_contract_detector
 from rubricator.learn.zones.settings import Settings
+from rubricator.networks.network import SHIPPED, Network
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
-from rubricator.structure.network import SHIPPED, Network
 from rubricator.structure.zones.assign import assign_zones, content_blocks
 from rubricator.structure.zones.contract import is_contract
 

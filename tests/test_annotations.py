@@ -10,7 +10,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import rubricator
 from rubricator.batch.pages import pdf_pages
-from rubricator.read.hints import read_bookmarks
+from rubricator.read.pdf.hints import read_bookmarks
 from rubricator.read.pdfium import open_pdf
 
 SENTENCE = "The buyer shall pay within thirtysixty days."

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from soundness import assert_sound, characters
 
 import rubricator
+from rubricator.contracts import map_contract
 from rubricator.document import FURNITURE, ROLES, ZONES
 from rubricator.export import to_bytes
 from rubricator.export.json import from_json, to_json
@@ -29,7 +30,6 @@ from rubricator.server.review.edits import (
 )
 from rubricator.server.review.looks import Looks
 from rubricator.server.review.state import Review, after_steps, step_between
-from rubricator.structure.map import map_contract
 
 
 def edited(document, *edits):

@@ -23,7 +23,7 @@ from serving import CONTRACT, letter, serving
 import rubricator
 from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.files import write_file
-from rubricator.read import word
+from rubricator.read.word import conversion as word
 from rubricator.server import lessons
 from rubricator.server.app import create_app
 from rubricator.server.records import TrainingRequest

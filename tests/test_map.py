@@ -11,7 +11,7 @@ from pdfs import EXAMPLE
 import rubricator
 from rubricator import Block, Document, Page, Region
 from rubricator.cli import main
-from rubricator.structure.map import map_contract
+from rubricator.contracts import map_contract
 from rubricator.structure.numbering import read_marker
 
 ROLES = {"#": "heading", ">": "contents_entry", "~": "page_number", "!": "title", "|": "table", "=": "paragraph"}

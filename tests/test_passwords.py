@@ -10,7 +10,7 @@ from pikepdf import Dictionary, Name
 from test_annotations import annotated, showing
 
 import rubricator
-from rubricator.read.passwords import open_with_password
+from rubricator.read.pdf.passwords import open_with_password
 
 REVISIONS = pytest.mark.parametrize("revision", [2, 3, 4, 6], ids=["RC4-40", "RC4-128", "AES-128", "AES-256"])
 DECOMPOSED = unicodedata.normalize("NFD", "Grüße")

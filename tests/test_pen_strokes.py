@@ -11,7 +11,7 @@ from scans import scanned
 from test_annotations import SENTENCE, annotated, edges, marked, over
 
 import rubricator
-from rubricator.read.stroke_shapes import is_outline
+from rubricator.read.pdf.stroke_shapes import is_outline
 
 WORDS = "shall pay"
 LEFT, RIGHT = edges(WORDS)

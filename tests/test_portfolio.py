@@ -13,7 +13,7 @@ from test_annotations import SENTENCE, annotated, field
 
 import rubricator
 from rubricator.errors import FileAccessError
-from rubricator.read import word
+from rubricator.read.word import conversion as word
 
 COVER = "Open this portfolio in a viewer that shows them."
 

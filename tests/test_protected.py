@@ -17,7 +17,7 @@ from test_portfolio import COVER, page, portfolio
 
 from rubricator.errors import FileAccessError
 from rubricator.export import ExportSettings
-from rubricator.read.passwords import open_with_password
+from rubricator.read.pdf.passwords import open_with_password
 from rubricator.server import tasks
 from rubricator.server.encryption import encrypted_like
 from rubricator.server.settings import Settings

@@ -12,7 +12,7 @@ from pdfs import EXAMPLE
 from scans import pictures
 
 from rubricator.errors import MissingExtraError
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.vision import styles
 from rubricator.vision.detectors import yolo
 from rubricator.vision.detectors.sheet import as_sheet

@@ -16,7 +16,7 @@ from rubricator.document.table import grid_fault
 from rubricator.layout.lines import set_lines
 from rubricator.pipeline import Options, structure
 from rubricator.read.page import GRAPHIC, HORIZONTAL, VERTICAL, WORD, PageWords, Style
-from rubricator.read.pdf import read_pages
+from rubricator.read.pdf.pages import read_pages
 from rubricator.read.pdfium import open_pdf
 
 PRICES = [

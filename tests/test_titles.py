@@ -17,9 +17,9 @@ from rubricator.learn.generate import generate
 from rubricator.learn.titles import boosted
 from rubricator.learn.titles.examples import Corrections, from_document
 from rubricator.learn.titles.settings import Settings
+from rubricator.networks.network import load_models
 from rubricator.structure.analyse import analyse
 from rubricator.structure.flow import Flow
-from rubricator.structure.network import load_models
 from rubricator.structure.titles import features
 from rubricator.structure.titles.rules import is_title
 

@@ -17,8 +17,9 @@ from PIL import Image
 
 import rubricator
 from rubricator import InvalidFileError, MissingExtraError
-from rubricator.read import word, word_package
-from rubricator.read.word import find_libreoffice, is_word_file, word_to_pdf
+from rubricator.read.word import conversion as word
+from rubricator.read.word import package as word_package
+from rubricator.read.word.conversion import find_libreoffice, is_word_file, word_to_pdf
 
 needs_libreoffice = pytest.mark.skipif(not find_libreoffice(), reason="LibreOffice is not installed")
 BY = 'w:id="1" w:author="A"'

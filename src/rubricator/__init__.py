@@ -37,17 +37,17 @@ _LAZY = {
     "export.chunks": ("Chunk", "to_chunks"),
     "export.html": ("to_html",),
     "export.xml": ("xml_schema",),
-    "structure.map.findings": ("Finding", "check"),
+    "contracts.findings": ("Finding", "check"),
 }
 
 if TYPE_CHECKING:
     from rubricator.api import parse
     from rubricator.api_text import classify_segments, parse_text
     from rubricator.batch.limits import StoppedError
+    from rubricator.contracts.findings import Finding, check
     from rubricator.export.chunks import Chunk, to_chunks
     from rubricator.export.html import to_html
     from rubricator.export.xml import xml_schema
-    from rubricator.structure.map.findings import Finding, check
 else:
 
     def __getattr__(name: str) -> object:

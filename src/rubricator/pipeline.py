@@ -5,11 +5,11 @@ from pathlib import Path
 
 from rubricator.batch.pages import Progress, Reading, read_input
 from rubricator.document import Document, Source
+from rubricator.networks.network import load_models
 from rubricator.options import Options
 from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse
-from rubricator.structure.network import load_models
 from rubricator.structure.zones.assign import assign_zones
 
 
@@ -48,7 +48,7 @@ def finish(document: Document, options: Options) -> Document:
     document = assign_zones(document, options.model("zones"), options.contract)
     if any(block.zone for block in document.blocks):
         # Its patterns take 12 ms to compile, which other documents need not wait for.
-        from rubricator.structure.map import map_contract
+        from rubricator.contracts import map_contract
 
         document = map_contract(document)
     if any(page.skew for page in document.pages):

@@ -14,9 +14,9 @@ from rubricator.batch.pool import core_count, share_out
 from rubricator.document import Block
 from rubricator.layout.lines import PageLines, set_lines
 from rubricator.options import Options
-from rubricator.read.hints import read_bookmarks
 from rubricator.read.page import Bookmark
-from rubricator.read.pdf import PAGES_TOGETHER, read_pages
+from rubricator.read.pdf.hints import read_bookmarks
+from rubricator.read.pdf.pages import PAGES_TOGETHER, read_pages
 from rubricator.read.pdfium import open_pdf, page_count
 from rubricator.read.source import Input, open_source
 from rubricator.read.text import decode, read_text

@@ -17,7 +17,7 @@ from rubricator.errors import MissingExtraError, needing_extra
 from rubricator.layout.lines import PageLines, set_lines
 from rubricator.options import Options
 from rubricator.read.page import PageWords, Unread, reading_scale
-from rubricator.read.pdf import draw_areas, read_with_picture
+from rubricator.read.pdf.pages import draw_areas, read_with_picture
 from rubricator.read.pdfium import open_pdf
 from rubricator.read.source import Input
 from rubricator.structure.scanned import as_blocks, fill_blocks, unify_sizes

@@ -30,7 +30,7 @@ def outline(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from rubricator.structure.map import findings
+    from rubricator.contracts import findings
 
     document = read(place_or_pipe(options.file), options, zoned=False)
     found = findings.check(document)

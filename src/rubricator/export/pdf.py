@@ -11,8 +11,8 @@ from rubricator.errors import InvalidFileError, PasswordError, first_line
 from rubricator.export.bookmarks import set_bookmarks
 from rubricator.export.text_layer import add_text_layers
 from rubricator.export.wording import source_name
-from rubricator.read.image_pdf import image_to_pdf
-from rubricator.read.passwords import open_with_password
+from rubricator.read.pdf.image_pdf import image_to_pdf
+from rubricator.read.pdf.passwords import open_with_password
 from rubricator.read.source import Input, identify, unpack
 
 

@@ -13,8 +13,8 @@ from rubricator.document import Document
 from rubricator.layout.lines import PageLines
 from rubricator.learn.fit import Sample
 from rubricator.learn.targets import UNKNOWN, Targets, known_blocks
+from rubricator.networks.network import Inputs
 from rubricator.read.page import Style
-from rubricator.structure.network import Inputs
 from rubricator.structure.sheet import Sheet
 
 _LONE_PAGES, _REPEATED_SHARE, _PAGES_SHARE, _RESTYLED_SHARE = 3, 0.3, 0.15, 0.4

@@ -1,4 +1,4 @@
-"""Training one of the networks of `structure.network`, with torch."""
+"""Training one of the networks of `networks.network`, with torch."""
 
 import math
 from collections import Counter
@@ -12,7 +12,7 @@ import torch
 from torch.nn import functional
 
 from rubricator.arrays import Array
-from rubricator.structure.network import Inputs, Network, Operations, Tensor, forward, word_ids
+from rubricator.networks.network import Inputs, Network, Operations, Tensor, forward, word_ids
 
 _EMBEDDING, _SUMMARY = 10, 32
 _FOREIGN_SHARE = 0.12

@@ -11,10 +11,10 @@ from rubricator.document import ROLES
 from rubricator.learn.example import Example
 from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN
+from rubricator.networks.network import Models, Network, Tensor
 from rubricator.structure.flow import Flow
 from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_evidence
 from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.network import Models, Network, Tensor
 from rubricator.structure.nodes import NODE_ROLES, Nodes
 from rubricator.structure.passages import CLASSES, STRAY, Verdicts, cut_passages
 from rubricator.structure.tree import INSIDE, OUTSIDE, SIBLING

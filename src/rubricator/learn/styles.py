@@ -16,8 +16,8 @@ from rubricator.learn.blocks.networks import to_onnx
 from rubricator.learn.fit import fast_arithmetic
 from rubricator.read.image import draw_page, grey
 from rubricator.read.page import PageWords
-from rubricator.read.pdf import read_pages
-from rubricator.read.words import restyle
+from rubricator.read.pdf.pages import read_pages
+from rubricator.read.pdf.words import restyle
 from rubricator.vision import styles
 from rubricator.vision.ink import PAPER, whiten
 from rubricator.vision.rules import find_print

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.structure.trees import Trees
+from rubricator.networks.ensembles import Trees
 
 _FIELD = re.compile(r"^(\w+)=(.*)$", re.MULTILINE)
 

@@ -14,8 +14,8 @@ from rubricator.arrays import Array
 from rubricator.document import Page
 from rubricator.errors import InvalidFileError, RubricatorError, first_line
 from rubricator.read.page import MOST_PIXELS, bounded_scale
+from rubricator.read.pdf.substitutes import settle_substitutes
 from rubricator.read.pdfium import LOCK
-from rubricator.read.substitutes import settle_substitutes
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
 # Screens and cameras state 72 or 96 dpi whatever they show. Such a picture is given the width of a letter page.

@@ -23,8 +23,8 @@ from pypdfium2 import raw
 
 from rubricator.arrays import Array, expand_ranges
 from rubricator.errors import InvalidFileError, PasswordError
-from rubricator.read.file import PdfFile
-from rubricator.read.passwords import spellings
+from rubricator.read.pdf.file import PdfFile
+from rubricator.read.pdf.passwords import spellings
 
 # pdfium keeps global state, so even separate documents must not be used from two threads at once.
 LOCK = threading.RLock()

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rubricator.errors import InvalidFileError, PasswordError
 from rubricator.files import opened, read_file
-from rubricator.read.hints import read_bookmarks
-from rubricator.read.passwords import open_with_password
+from rubricator.read.pdf.hints import read_bookmarks
+from rubricator.read.pdf.passwords import open_with_password
 from rubricator.read.pdfium import attachment_count, file_of, open_pdf, page_count
 from rubricator.read.text import is_text_file
-from rubricator.read.word import is_word_file, word_to_pdf
+from rubricator.read.word.conversion import is_word_file, word_to_pdf
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from rubricator.read.portfolio import Part
+    from rubricator.read.pdf.portfolio import Part
 
 _IMAGE_OPENINGS = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _OPENING, _MOST_JUNK = 1024, 1_000_000
@@ -80,16 +80,16 @@ def unpack(given: Input, password: str | None, depth: int = _DEEPEST_PORTFOLIO) 
             return given
         if not depth:
             raise InvalidFileError(given.name, f"portfolios are nested more than {_DEEPEST_PORTFOLIO} deep")
-        from rubricator.read.portfolio import Part, join
+        from rubricator.read.pdf.portfolio import Part, join
 
         cover = Part(portfolio, _needed(password, given), read_bookmarks(pdf))
         return given._replace(content=join(cover, partial(_open_member, password, depth - 1)))
 
 
 def _open_member(password: str | None, depth: int, content: bytes, name: str) -> "Part":
-    from rubricator.read.image_pdf import image_to_pdf
-    from rubricator.read.portfolio import Part
-    from rubricator.read.text_pdf import text_to_pdf
+    from rubricator.read.pdf.image_pdf import image_to_pdf
+    from rubricator.read.pdf.portfolio import Part
+    from rubricator.read.pdf.text_pdf import text_to_pdf
 
     member = unpack(identify(content, name), password, depth)
     if member.kind == "text":

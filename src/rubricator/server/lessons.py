@@ -23,10 +23,10 @@ from rubricator.learn.titles.settings import Settings as TitleSettings
 from rubricator.learn.training import train_model
 from rubricator.learn.zones.corpus import check_trainable
 from rubricator.learn.zones.settings import Settings as ZoneSettings
+from rubricator.networks.network import load_models
 from rubricator.server.records import Figure, Lesson, TrainingRequest
 from rubricator.server.refusals import RefusalError
 from rubricator.server.stored import Stored
-from rubricator.structure.network import load_models
 from rubricator.structure.zones.assign import content_blocks
 from rubricator.trained import TASKS
 

@@ -11,6 +11,8 @@ import msgspec
 
 from rubricator.batch.convert import select_zones
 from rubricator.batch.serving import report_progress
+from rubricator.contracts import map_contract
+from rubricator.contracts.findings import Finding, check
 from rubricator.document import ContentsLink, Document, Reference, Term, Zone
 from rubricator.errors import InvalidFileError, MissingExtraError
 from rubricator.export import FORMATS, ExportSettings, to_bytes
@@ -26,8 +28,6 @@ from rubricator.server.settings import Settings
 from rubricator.server.stored import CONVERTED, DECRYPTED, PARSED, SOURCE, Facts, Stored
 from rubricator.structure.labels.assign import assign_labels
 from rubricator.structure.labels.explain import Reason, explain
-from rubricator.structure.map import map_contract
-from rubricator.structure.map.findings import Finding, check
 from rubricator.structure.zones.assign import assign_zones
 from rubricator.trained import load_model
 

@@ -8,6 +8,7 @@ import numpy as np
 from rubricator.arrays import Array
 from rubricator.document import Block
 from rubricator.layout.lines import PageLines
+from rubricator.networks.network import Inputs, Models
 from rubricator.read.page import Bookmark
 from rubricator.structure.blocks import Draft
 from rubricator.structure.drafts import draft_passages, in_reading_order
@@ -16,7 +17,6 @@ from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, 
 from rubricator.structure.hints import favour_headings, hinted_levels, trusted_levels
 from rubricator.structure.letters import settle_letters
 from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.network import Inputs, Models
 from rubricator.structure.nodes import NODE_ROLES, Nodes
 from rubricator.structure.passages import STRAY, Passage, Verdicts, cut_passages
 from rubricator.structure.pictures import place_pictures

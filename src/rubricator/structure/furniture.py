@@ -6,8 +6,8 @@ import numpy as np
 
 from rubricator.arrays import Array, changes, group_ids, group_mean, group_sizes, run_ends, shifted
 from rubricator.document import Role
+from rubricator.networks.network import Inputs, Network, as_matrix, sigmoid
 from rubricator.structure.line_features import soft
-from rubricator.structure.network import Inputs, Network, as_matrix, sigmoid
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.text import CLOSE, LOWER
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from rubricator.arrays import Array, group_ids, group_mean, group_sizes
 from rubricator.layout.figures import RULE_REACH
-from rubricator.structure.network import as_matrix
+from rubricator.networks.network import as_matrix
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.text import (
     ASK,

@@ -6,9 +6,9 @@ import numpy as np
 
 from rubricator.arrays import Array, group_ids, group_mean, group_sizes, shifted
 from rubricator.document import Role
+from rubricator.networks.network import Inputs, as_matrix
 from rubricator.structure.flow import Flow
 from rubricator.structure.line_features import soft
-from rubricator.structure.network import Inputs, as_matrix
 from rubricator.structure.passages import Passage
 from rubricator.structure.sequences import Sequences
 from rubricator.structure.text import COLON, COMMA, LOWER, QUOTE, SEMICOLON, STOP

@@ -8,9 +8,9 @@ import numpy as np
 
 from rubricator.arrays import Array, changes, run_ends, shifted
 from rubricator.document import FURNITURE, ROLES, Role
+from rubricator.networks.network import sigmoid, softmax
 from rubricator.structure import patterns
 from rubricator.structure.flow import Flow
-from rubricator.structure.network import sigmoid, softmax
 from rubricator.structure.tables.signs import read_signs
 from rubricator.structure.text import LOWER
 

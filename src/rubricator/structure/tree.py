@@ -6,7 +6,7 @@ import numpy as np
 
 from rubricator.arrays import Array
 from rubricator.document import FURNITURE
-from rubricator.structure.network import Network, softmax
+from rubricator.networks.network import Network, softmax
 from rubricator.structure.nodes import Nodes
 from rubricator.structure.numbering import ATTACHMENT_WORD
 from rubricator.structure.passages import Passage

@@ -14,7 +14,7 @@ from rubricator.layout.figures import find_pictures
 from rubricator.layout.lines import PageLines
 from rubricator.layout.mirror import mirror_boxes
 from rubricator.read.page import IMAGE, PageWords, Unread, frame_size
-from rubricator.read.pdf import draw_areas
+from rubricator.read.pdf.pages import draw_areas
 from rubricator.read.preview import PREVIEW_SCALE, text_shown
 from rubricator.structure.captions import label_kind
 

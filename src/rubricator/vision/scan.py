@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from rubricator.arrays import Array, box_areas, centres_inside, turn_boxes
 from rubricator.document import Box, Page
 from rubricator.read.page import ASCENT, DESCENT, GRAPHIC, IMAGE, WORD, PageWords, Style, frame_size, tilt_boxes
+from rubricator.read.pdf.words import apply_rules
 from rubricator.read.scripts import BACKWARD, scripts_of
-from rubricator.read.words import apply_rules
 from rubricator.vision.cleanup import Cleaned, Pose, clean
 from rubricator.vision.detectors import PICTURE_KINDS, BlockDetector, Detections
 from rubricator.vision.detectors.selection import holders, select

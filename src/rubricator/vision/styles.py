@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rubricator.arrays import Array, weighted_quantile
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.vision.ink import PAPER
 from rubricator.vision.runtime import Network, open_network
 from rubricator.vision.strips import Strips, cut_strips

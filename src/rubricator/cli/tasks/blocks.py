@@ -46,7 +46,7 @@ def evaluate(options: Namespace) -> None:
         from rubricator.evaluate.blocks.scoring import Score
         from rubricator.evaluate.blocks.tables import judge, kinds_table, summary
         from rubricator.evaluate.table import markdown_table
-        from rubricator.structure.network import SHIPPED
+        from rubricator.networks.network import SHIPPED
         from rubricator.vision.detectors import yolo
 
     untrained = [method for method in options.method if method in TASKS["blocks"].untrained]

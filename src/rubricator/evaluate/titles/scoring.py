@@ -11,7 +11,7 @@ from rubricator.errors import InvalidFileError
 from rubricator.evaluate.folds import split_by
 from rubricator.learn.titles.examples import Examples, LabelledRows, check_trainable
 from rubricator.learn.titles.settings import Settings
-from rubricator.structure.network import sigmoid
+from rubricator.networks.network import sigmoid
 from rubricator.structure.titles.candidates import Candidates
 from rubricator.structure.titles.classifier import RowClassifier, TitleClassifier
 from rubricator.structure.titles.rows import Row

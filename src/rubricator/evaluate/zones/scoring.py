@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rubricator.batch.pages import Progress
 from rubricator.document import Document
 from rubricator.evaluate.zones.metrics import Confusion, count_lines
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.structure.zones.assign import ZoneClassifier, content_blocks, shipped_classifier
 from rubricator.trained import load_model
 

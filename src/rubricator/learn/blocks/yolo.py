@@ -19,7 +19,7 @@ from rubricator.learn.blocks.yolo_network import BOX_OUTPUTS, SIZES, Cells, Yolo
 from rubricator.learn.blocks.yolo_pages import PageMaker
 from rubricator.learn.fit import fast_arithmetic
 from rubricator.learn.optimise import KernelMuon
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.vision.detectors.yolo import FILE, HEIGHT, WIDTH, YoloDetector
 
 STEPS, BATCH, GOING_ON_RATE = 1500, 4, 0.15

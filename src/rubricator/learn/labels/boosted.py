@@ -15,12 +15,12 @@ from rubricator.learn.labels import experts
 from rubricator.learn.labels.examples import Examples, targets_of
 from rubricator.learn.labels.settings import Settings
 from rubricator.learn.labels.variants import variants
+from rubricator.networks.ensembles import Trees
 from rubricator.structure.labels.boosted import BoostedLabeller, Facts, Layout
 from rubricator.structure.labels.description import describe
 from rubricator.structure.labels.experts import FirstRound, Linear, Scale, SecondRound
 from rubricator.structure.labels.signs import LINE, Entries, Vocabulary
 from rubricator.structure.labels.wording import tokens
-from rubricator.structure.trees import Trees
 
 _FEW, _VARIED_BELOW, _MANY = 300, 1000, 10_000  # blocks
 _MOST_SIGNS = 30_000

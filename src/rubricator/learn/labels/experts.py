@@ -13,9 +13,9 @@ from sklearn.tree import ExtraTreeRegressor
 from rubricator.arrays import Array
 from rubricator.learn.regression import logistic_regression
 from rubricator.learn.trees import from_sklearn
+from rubricator.networks.ensembles import Trees
+from rubricator.networks.network import sigmoid
 from rubricator.structure.labels.experts import Linear, Perceptron, Scale, log_odds
-from rubricator.structure.network import sigmoid
-from rubricator.structure.trees import Trees
 
 _NEVER = 6.0  # log-odds against a label without examples
 _HIDDEN, _DROPOUT = 160, 0.2

@@ -10,12 +10,12 @@ from rubricator.arrays import Array
 from rubricator.learn.titles.examples import Examples, LabelledRows
 from rubricator.learn.titles.settings import Settings
 from rubricator.learn.trees import from_lightgbm
+from rubricator.networks.ensembles import Trees
 from rubricator.structure.titles.boosted import TRUST, Amender, RowTrees
 from rubricator.structure.titles.features import candidate_features, row_features, words_of
 from rubricator.structure.titles.looks import looks
 from rubricator.structure.titles.precedents import Precedents
 from rubricator.structure.titles.rows import Row
-from rubricator.structure.trees import Trees
 
 _ALWAYS = {
     "objective": "binary",

@@ -12,7 +12,7 @@ from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.learn.zones.labels import zone_numbers
 from rubricator.learn.zones.lexicon import count_lexicon
 from rubricator.learn.zones.settings import Settings
-from rubricator.structure.network import Network, Tensor
+from rubricator.networks.network import Network, Tensor
 from rubricator.structure.zones.assign import content_blocks
 from rubricator.structure.zones.contract import contract_inputs
 from rubricator.structure.zones.features import zone_inputs

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from rubricator.arrays import Array
+from rubricator.networks.ensembles import Trees
 from rubricator.structure.labels import Features
 from rubricator.structure.labels.context import ABSENT, feedback, neighbours, surroundings
 from rubricator.structure.labels.description import Description
@@ -16,7 +17,6 @@ from rubricator.structure.labels.experts import FirstRound, Linear, Perceptron, 
 from rubricator.structure.labels.labeller import Labelling
 from rubricator.structure.labels.measures import Columns, measures
 from rubricator.structure.labels.signs import Entries, Signs, Vocabulary, signs_of
-from rubricator.structure.trees import Trees
 
 _NAMES, _WEIGHTS = "names.json", "weights.npz"
 _SIGNS_SHOWN, _MEASURES_SHOWN = 6, 2

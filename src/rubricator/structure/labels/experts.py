@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rubricator.arrays import Array
+from rubricator.networks.ensembles import Trees
+from rubricator.networks.network import sigmoid
 from rubricator.structure.labels.signs import Entries
-from rubricator.structure.network import sigmoid
-from rubricator.structure.trees import Trees
 
 _SURE = 0.01  # no first score counts as nearer than this to 0 or 1
 

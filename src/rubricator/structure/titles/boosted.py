@@ -8,13 +8,13 @@ import msgspec
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.structure.network import sigmoid
+from rubricator.networks.ensembles import Trees
+from rubricator.networks.network import sigmoid
 from rubricator.structure.titles.candidates import Candidates
 from rubricator.structure.titles.classifier import RowClassifier
 from rubricator.structure.titles.features import candidate_features, row_features
 from rubricator.structure.titles.precedents import Precedents
 from rubricator.structure.titles.rows import Row
-from rubricator.structure.trees import Trees
 
 # In log-odds. The trees start from an opinion cut down to TRUST, so they also learn what the line model has right.
 TRUST, _CAUTION = 2.0, 3.0

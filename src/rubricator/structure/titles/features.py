@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricator.arrays import Array, shifted
+from rubricator.networks.network import as_matrix
 from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.network import as_matrix
 from rubricator.structure.text import KINDS, TextStatistics
 from rubricator.structure.titles.candidates import Candidates
 from rubricator.structure.titles.rows import Row

@@ -11,11 +11,11 @@ import numpy as np
 
 from rubricator.arrays import Array
 from rubricator.document.citation import ATTACHMENT_WORDS
-from rubricator.structure.network import sigmoid
+from rubricator.networks.ensembles import Trees
+from rubricator.networks.network import sigmoid
 from rubricator.structure.titles.classifier import RowClassifier
 from rubricator.structure.titles.grammar import parts_of_speech, sentences
 from rubricator.structure.titles.rows import Row
-from rubricator.structure.trees import Trees
 
 FEATURES = (*(f"Fe{number}" for number in range(1, 15)), "Fe6a")
 UPPER, LOWER, NUMERIC, OTHER = range(4)

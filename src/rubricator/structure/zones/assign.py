@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rubricator.arrays import changes
 from rubricator.document import FURNITURE, Block, Document, Zone
-from rubricator.structure.network import SHIPPED, Network
+from rubricator.networks.network import SHIPPED, Network
 from rubricator.structure.zones import light
 from rubricator.structure.zones.contract import is_contract
 

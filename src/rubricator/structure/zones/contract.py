@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricator.document import Block
-from rubricator.structure.network import Inputs, Network
+from rubricator.networks.network import Inputs, Network
 from rubricator.structure.zones.cues import CuedText
 
 _OPENING, _SAMPLE = 400, 16_000

@@ -6,8 +6,8 @@ import numpy as np
 
 from rubricator.arrays import Array, changes, shifted
 from rubricator.document import Block
+from rubricator.networks.network import Inputs
 from rubricator.structure.line_features import CLOSERS, soft
-from rubricator.structure.network import Inputs
 from rubricator.structure.numbering import ARABIC, ATTACHMENT_WORD, BULLET, UPPER_LETTER, UPPER_ROMAN, read_marker
 from rubricator.structure.text import BLANK, COLON, COMMA, LOWER, OPEN, QUOTE, STOP
 from rubricator.structure.zones.cues import CUE, CUES, CuedText

@@ -9,7 +9,7 @@ import numpy as np
 
 from rubricator.arrays import Array, changes, true_runs
 from rubricator.document import ZONES, Block, Zone
-from rubricator.structure.network import Network, softmax
+from rubricator.networks.network import Network, softmax
 from rubricator.structure.zones.features import zone_inputs
 from rubricator.structure.zones.lexicon import Lexicon
 from rubricator.structure.zones.skeleton import skeleton_of

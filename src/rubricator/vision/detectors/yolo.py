@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from rubricator.arrays import Array, box_overlaps, enclosing_box, true_runs
-from rubricator.structure.network import SHIPPED
+from rubricator.networks.network import SHIPPED
 from rubricator.vision.detectors import TEXT_KINDS, Detections
 from rubricator.vision.runtime import kinds_named_in, open_network
 

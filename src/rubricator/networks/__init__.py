@@ -1,0 +1,1 @@
+"""Small networks and tree ensembles, and the named features that they read."""
