@@ -1,0 +1,86 @@
+"""Rectangles on a page, and the arithmetic that the layout stages share. y grows downwards, and the unit is a point."""
+
+# Compiled with Cython.
+
+from dataclasses import dataclass
+from typing import final
+
+from rubricator.document import Box
+
+
+@dataclass(slots=True, eq=False)
+class Rectangle:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def width(self) -> float:
+        return self.right - self.left
+
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def centre_x(self) -> float:
+        return (self.left + self.right) / 2
+
+    def centre_y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def holds_centre_of(self, other: "Rectangle") -> bool:
+        return self.top <= other.centre_y() < self.bottom and self.left <= other.centre_x() <= self.right
+
+    def grow_to(self, other: "Rectangle") -> None:
+        self.left, self.top = min(self.left, other.left), min(self.top, other.top)
+        self.right, self.bottom = max(self.right, other.right), max(self.bottom, other.bottom)
+
+    def outline(self) -> "Rectangle":
+        """A plain copy of the four edges."""
+        return Rectangle(self.left, self.top, self.right, self.bottom)
+
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
+
+@final
+class HeightIndex:
+    """Finds the items that lie between two heights, so that a crowded page need not compare all with all."""
+
+    _order: list[int]
+    _heights: list[float]
+
+    def __init__(self, heights: list[float]) -> None:
+        self._order = sorted(range(len(heights)), key=heights.__getitem__)
+        self._heights = sorted(heights)
+
+    def between(self, top: float, bottom: float) -> list[int]:
+        """The positions of the items with `top <= height < bottom`, from the top down."""
+        return self._order[count_below(self._heights, top) : count_below(self._heights, bottom)]
+
+
+def count_below(ordered: list[float], limit: float) -> int:
+    """How many of the sorted values are less than the limit."""
+    low, high = 0, len(ordered)
+    while low < high:
+        middle = (low + high) // 2
+        if ordered[middle] < limit:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def nearest(value: float) -> int:
+    """As `round`, which stays a slow call when compiled."""
+    whole: int = int(value)
+    rest = abs(value - whole)
+    if rest > 0.5 or (rest == 0.5 and whole % 2 == 1):
+        return whole + 1 if value > 0 else whole - 1
+    return whole
+
+
+def clamp(value: float, lowest: float, highest: float) -> float:
+    return min(max(value, lowest), highest)

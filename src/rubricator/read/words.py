@@ -1,0 +1,56 @@
+"""What every reader hands on for a page, whatever the kind of file: its styled words and its graphics."""
+
+# Compiled with Cython.
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, final
+
+from rubricator.document import Page
+from rubricator.geometry import Rectangle
+from rubricator.read.page import Style
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Word(Rectangle):
+    """A word, or as much of one as has a single style. Neighbours in one style share one `Style` object."""
+
+    text: str
+    baseline: float
+    size: float
+    style: Style
+    spaced: bool = True  # a space precedes it
+    askew: bool = False  # it runs across the page's main text
+    tied: bool = False  # it follows the word before it, wherever it stands
+    backward: bool = False  # it is in text that reads leftwards
+    tag: int = 0  # the heading level that the file's tags give it
+    # Set by the layout.
+    start: int = 0  # its offset in its line's text
+    raised: bool = False  # a superscript
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Graphic(Rectangle):
+    kind: int  # HORIZONTAL, VERTICAL, FRAME, FILL, CURVE or IMAGE
+    shade: float = -1.0  # from 0 (black) to 1 (white); -1 where it is unknown or nothing is filled
+    depth: int = 0  # its place in the page's painting order
+
+
+@final
+@dataclass(slots=True, eq=False)
+class PageWords:
+    """Positions are in the reading frame: the page turned so that most of its text is upright."""
+
+    page: Page
+    turns: int = 0  # clockwise quarter turns from the reading frame to the page as a viewer shows it
+    words: list[Word] = field(default_factory=list)
+    graphics: list[Graphic] = field(default_factory=list)
+    one_column: bool = False
+
+
+class Unread(NamedTuple):
+    """A page that OCR has to add to: within its `pasted` pictures, or else all over."""
+
+    typed: PageWords
+    pasted: tuple[Rectangle, ...] = ()
