@@ -1,5 +1,6 @@
 import random
 import sqlite3
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
@@ -12,20 +13,26 @@ from rubricator.relational.bayes.discretise import interval_starts
 from rubricator.relational.bayes.roc import roc_curve
 
 
-def database(schema, **tables):
-    connection = sqlite3.connect(":memory:")
-    connection.executescript(schema)
-    for table, rows in tables.items():
-        name = table.replace('"', '""')
-        connection.executemany(f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(rows[0]))})', rows)
-    return connection
+@pytest.fixture
+def database():
+    with ExitStack() as cleanup:
+
+        def filled(schema, **tables):
+            connection = cleanup.enter_context(closing(sqlite3.connect(":memory:")))
+            connection.executescript(schema)
+            for table, rows in tables.items():
+                name = table.replace('"', '""')
+                connection.executemany(f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(rows[0]))})', rows)
+            return connection
+
+        yield filled
 
 
 def accuracy(predicted, truth, keys):
     return np.mean([predicted[key] == truth[key] for key in keys])
 
 
-def test_a_cyclic_path_reaches_the_neighbour_but_not_its_class():
+def test_a_cyclic_path_reaches_the_neighbour_but_not_its_class(database):
     dice = random.Random(0)
     heights, below = [dice.uniform(0, 100) for _ in range(300)], dice.sample(range(300), 300)
     truth = ["caption" if 40 < heights[other] < 70 else "text" for other in below]
@@ -45,7 +52,7 @@ def test_a_cyclic_path_reaches_the_neighbour_but_not_its_class():
     assert accuracy(short.classify(connection), truth, range(200, 300)) < 0.8
 
 
-def test_odd_names_values_and_keys_stay_text_and_the_database_is_left_alone(tmp_path):
+def test_odd_names_values_and_keys_stay_text_and_the_database_is_left_alone(database, tmp_path):
     item = 'it\'s "new"; -- 100%'
     connection = database(
         """CREATE TABLE "order ""form" ("select" TEXT COLLATE NOCASE, rowid INT, "is late?" TEXT,
@@ -66,7 +73,7 @@ def test_odd_names_values_and_keys_stay_text_and_the_database_is_left_alone(tmp_
     assert not connection.execute("SELECT * FROM sqlite_temp_master").fetchall()
 
 
-def test_a_row_has_any_number_of_labels_and_decimals_may_be_text(tmp_path):
+def test_a_row_has_any_number_of_labels_and_decimals_may_be_text(database, tmp_path):
     connection = database(
         "CREATE TABLE item (id INTEGER PRIMARY KEY, size TEXT); CREATE TABLE tag (item REFERENCES item, name);",
         item=[(n, f"{n}.5") for n in range(90)],
@@ -78,7 +85,7 @@ def test_a_row_has_any_number_of_labels_and_decimals_may_be_text(tmp_path):
     assert [predicted[key] for key in (10, 45, 80)] == [[], ["big"], ["big", "huge"]]
 
 
-def test_discretisation_in_context_finds_a_size_that_depends_on_the_page():
+def test_discretisation_in_context_finds_a_size_that_depends_on_the_page(database):
     dice = random.Random(1)
     rows = [(dice.choice(["first", "later"]), dice.uniform(0, 100)) for _ in range(900)]
     truth = [int(size > 40 if page == "first" else size < 20) for page, size in rows]
@@ -108,7 +115,7 @@ def test_no_threshold_is_cheaper_than_the_chosen_one(examples, ratio):
     assert cost(roc_curve(scores * 1.0, positive).threshold(ratio)) == pytest.approx(min(map(cost, range(-6, 7))))
 
 
-def test_errors_name_the_cause(tmp_path):
+def test_errors_name_the_cause(database, tmp_path):
     connection = database("CREATE TABLE t (a, b, c)", t=[(n, n > 9, None) for n in range(20)])
     for arguments, cause in [
         ((connection, "u", "b"), "'u' is no table; there are: 't'"),
@@ -122,7 +129,7 @@ def test_errors_name_the_cause(tmp_path):
         learn_bayes(connection, "t", "b").predict(database("CREATE TABLE t (b)"))
 
 
-def test_how_many_children_have_a_value_is_evidence():
+def test_how_many_children_have_a_value_is_evidence(database):
     dice = random.Random(0)
     reds = [dice.randint(1, 7) for _ in range(120)]
     connection = database(
