@@ -18,8 +18,8 @@ from importlib import import_module
 from pathlib import Path
 
 import rubricator
-from rubricator.batch import ONE_THREAD, collect_less
 from rubricator.cli import main
+from rubricator.workers import ONE_THREAD, collect_less
 
 # Given the folder of inputs, a case prepares and returns the work to time.
 Case = Callable[[Path], Callable[[], object]]

@@ -11,9 +11,9 @@ from statistics import fmean
 
 from labels import LEARNED, parsed
 
-from rubricator.learn.kinds import fit_profiles
-from rubricator.structure.kinds import UNKNOWN
-from rubricator.structure.labels.profile import profile
+from rubricator.tasks.kinds.methods.nearest import UNKNOWN
+from rubricator.tasks.kinds.profile import profile
+from rubricator.tasks.kinds.training.train_nearest import fit_profiles
 
 FAMILIES = {
     "ACL": "articles/acl09-*",

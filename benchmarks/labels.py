@@ -19,12 +19,12 @@ from msgspec.structs import replace
 
 import rubricator
 from rubricator import Block, Document, Line, Page, Region
-from rubricator.evaluate.folds import Fold, split
-from rubricator.evaluate.labels.folds import cross_validate
-from rubricator.evaluate.labels.report import to_tables
 from rubricator.files import write_file
-from rubricator.learn.labels.corpus import label_counts
-from rubricator.learn.labels.settings import Settings
+from rubricator.learn.folds import Fold, split
+from rubricator.tasks.labels.evaluation.cross_validation import cross_validate
+from rubricator.tasks.labels.evaluation.report import to_tables
+from rubricator.tasks.labels.settings import Settings
+from rubricator.tasks.labels.training.corpus import label_counts
 
 LEARNED, TESTED = 5, 25
 

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from labels import gold_lines, parsed, with_roles
 
-from rubricator.evaluate.folds import split
-from rubricator.evaluate.labels.folds import cross_validate
-from rubricator.learn.labels.settings import Settings
+from rubricator.learn.folds import split
+from rubricator.tasks.labels.evaluation.cross_validation import cross_validate
+from rubricator.tasks.labels.settings import Settings
 
 VARIANTS = {
     "bayes": ("bayes", {}),

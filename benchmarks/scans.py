@@ -17,7 +17,7 @@ import psutil
 import pypdfium2
 
 import rubricator
-from rubricator.vision.detectors.yolo import shipped
+from rubricator.tasks.blocks.methods.yolo import shipped
 from rubricator.vision.ocr.choice import tesseract_data
 
 

@@ -20,8 +20,8 @@ import psutil
 import pypdfium2
 
 import rubricator
-from rubricator.batch.pool import core_count
 from rubricator.export import to_bytes
+from rubricator.workers.pool import core_count
 
 PAGES, NAME, BOUNDARY = 10, "contract.pdf", "a7c1e4f09b3d52"
 COMMAND = [sys.executable, "-m", "rubricator"]

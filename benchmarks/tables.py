@@ -20,10 +20,10 @@ import numpy as np
 from held_out import by_part
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
 from rubricator.document import Block, Document
 from rubricator.layout.rules import NO_RULES
 from rubricator.layout.tables.cells import read_table
+from rubricator.pages.reading import pdf_pages
 from rubricator.structure.blocks import as_shown
 
 # Its text, and the rows and columns that it covers.

@@ -13,12 +13,12 @@ import msgspec
 from msgspec.structs import replace
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
 from rubricator.document import FURNITURE, Block, Document
 from rubricator.layout.lines import PageLines
 from rubricator.networks.network import Models, load_models
+from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
-from rubricator.structure.titles.classifier import TitleClassifier
+from rubricator.tasks.titles.protocol import TitleClassifier
 
 
 @dataclass

@@ -12,16 +12,16 @@ from msgspec.structs import replace
 from title_corrections import HeldOut, held_out, scorer
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
 from rubricator.document import Block
-from rubricator.evaluate.table import markdown_table
-from rubricator.evaluate.titles.scoring import Fold, Shipped, cross_validate, pooled, score, split_examples
-from rubricator.learn.titles.examples import Corrections, from_document
-from rubricator.learn.titles.settings import FEATURE_SETS, Settings
-from rubricator.learn.titles.table import Table
+from rubricator.learn.markdown_table import markdown_table
 from rubricator.networks.network import load_models
+from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
-from rubricator.structure.titles.classifier import TitleClassifier
+from rubricator.tasks.titles.evaluation.scoring import Fold, Shipped, cross_validate, pooled, score, split_examples
+from rubricator.tasks.titles.protocol import TitleClassifier
+from rubricator.tasks.titles.settings import FEATURE_SETS, Settings
+from rubricator.tasks.titles.training.examples import Corrections, from_document
+from rubricator.tasks.titles.training.fintoc_table import Table
 from rubricator.trained import TASKS, import_trainer, untrained_model
 
 SETS, FOLDS, TABLE = ("contracts", "outlines"), 3, "titles/annual-report-lines.csv"

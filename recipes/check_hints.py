@@ -9,10 +9,10 @@ from report import contract_gold, score
 from train import read_bare
 
 import rubricator
-from rubricator.batch.pages import read_input
 from rubricator.document import Document
 from rubricator.networks.network import load_models
 from rubricator.options import Options
+from rubricator.pages.reading import read_input
 from rubricator.read.page import Bookmark
 from rubricator.read.source import identify
 from rubricator.structure.analyse import analyse

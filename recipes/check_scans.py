@@ -13,16 +13,16 @@ from train_zones import name_of
 from zone_documents import zone_documents
 
 import rubricator
-from rubricator.batch.pages import read_input
 from rubricator.document import Document
-from rubricator.learn.zones.light import train
-from rubricator.learn.zones.settings import Settings
 from rubricator.networks.network import load_models
 from rubricator.options import Options
+from rubricator.pages.reading import read_input
 from rubricator.read.source import identify
 from rubricator.structure.analyse import analyse
 from rubricator.structure.scanned import as_scanned
-from rubricator.structure.zones.assign import assign_zones
+from rubricator.tasks.zones.assign import assign_zones
+from rubricator.tasks.zones.settings import Settings
+from rubricator.tasks.zones.training.train_light import train
 
 
 def main() -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from rubricator.evaluate.blocks.scoring import Score
-from rubricator.evaluate.blocks.tables import judge, summary
-from rubricator.evaluate.table import markdown_table
-from rubricator.learn.blocks.annotations import read_pages
-from rubricator.learn.blocks.examples import LabelledPage
-from rubricator.learn.blocks.settings import Settings
-from rubricator.learn.blocks.yolo import train
-from rubricator.vision.detectors import TEXT_KINDS
+from rubricator.learn.markdown_table import markdown_table
+from rubricator.tasks.blocks.evaluation.score_tables import judge, summary
+from rubricator.tasks.blocks.evaluation.scoring import Score
+from rubricator.tasks.blocks.settings import Settings
+from rubricator.tasks.blocks.training.annotations import read_pages
+from rubricator.tasks.blocks.training.examples import LabelledPage
+from rubricator.tasks.blocks.training.train_yolo import train
+from rubricator.vision.detections import TEXT_KINDS
 
 EFFORT = 0.4
 

@@ -19,9 +19,9 @@ import rubricator
 from rubricator.arrays import box_areas, shared_areas
 from rubricator.document import Block, Document
 from rubricator.document.boxes import enclosing
-from rubricator.learn.blocks.annotations.corrected import opens, printed_boxes
 from rubricator.learn.generate import generate
 from rubricator.read.image import draw_page
+from rubricator.tasks.blocks.training.annotations.corrected import opens, printed_boxes
 
 KINDS = "heading paragraph list_item caption footnote formula form contents_entry table figure signature".split()
 KINDS += ["page_header", "page_footer"]

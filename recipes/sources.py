@@ -9,9 +9,9 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from rubricator.document import FURNITURE, ROLES, Region
+from rubricator.document.numbering import ARABIC, read_marker
 from rubricator.layout.lines import PageLines
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN, KnownBlock, Targets, owners_of_lines
-from rubricator.structure.numbering import ARABIC, read_marker
 
 CONTENT = frozenset(ROLES) - FURNITURE
 NO_HEADING = frozenset(ROLES) - {"heading"}

@@ -7,16 +7,16 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
-from rubricator.learn.blocks.annotations import read_pages
-from rubricator.learn.blocks.examples import LabelledPage
-from rubricator.learn.blocks.sampling import kinds_of
-from rubricator.learn.blocks.yolo import export, fit
-from rubricator.learn.blocks.yolo_network import SIZES, Yolo
-from rubricator.learn.blocks.yolo_pages import PageMaker
 from rubricator.networks.network import SHIPPED
+from rubricator.tasks.blocks.training.annotations import read_pages
+from rubricator.tasks.blocks.training.examples import LabelledPage
+from rubricator.tasks.blocks.training.sampling import kinds_of
+from rubricator.tasks.blocks.training.train_yolo import export, fit
+from rubricator.tasks.blocks.training.yolo_network import SIZES, Yolo
+from rubricator.tasks.blocks.training.yolo_pages import PageMaker
 from rubricator.trained import save_model
-from rubricator.vision.detectors import BlockDetector
-from rubricator.vision.detectors.selection import holders, select
+from rubricator.vision.detections import BlockDetector
+from rubricator.vision.selection import holders, select
 
 STEPS, CHECKPOINT = 22_000, 1000
 # After it has been measured, the detector learns from the test pages too.

@@ -12,13 +12,13 @@ from zone_documents import zone_documents
 import rubricator
 from rubricator.document import Document
 from rubricator.learn.generate import generate
-from rubricator.learn.zones.light import train, train_contract_detector
-from rubricator.learn.zones.settings import Settings
 from rubricator.networks.network import SHIPPED, Network
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
-from rubricator.structure.zones.assign import assign_zones, content_blocks
-from rubricator.structure.zones.contract import is_contract
+from rubricator.tasks.zones.assign import assign_zones, content_blocks
+from rubricator.tasks.zones.is_contract import is_contract
+from rubricator.tasks.zones.settings import Settings
+from rubricator.tasks.zones.training.train_light import train, train_contract_detector
 
 NOT_CONTRACTS = (
     "articles/*",

@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 
 import rubricator
-from rubricator.batch.pool import share_out
-from rubricator.batch.serving import report_progress
+from rubricator.workers.pool import share_out
+from rubricator.workers.serving import report_progress
 
 
 def slow_process_id(task):

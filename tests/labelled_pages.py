@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from rubricator.document import Source
-from rubricator.learn.blocks.annotations import read_pages
 from rubricator.learn.generate import generate
+from rubricator.tasks.blocks.training.annotations import read_pages
 
 SIZE = (200, 400)
 BOXES = {"heading": (20, 40, 120, 60), "paragraph": (20, 80, 180, 200)}

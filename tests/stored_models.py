@@ -23,8 +23,8 @@ from safetensors.numpy import load_file, save_file
 
 import rubricator
 from rubricator.cli import main
-from rubricator.learn.labels import experts
-from rubricator.learn.zones import light
+from rubricator.tasks.labels.training import fit_experts as experts
+from rubricator.tasks.zones.training import train_light as light
 from rubricator.trained import MODEL_FORMAT_VERSION
 
 SAMPLES = Path(__file__).resolve().parent / "stored" / f"models-version-{MODEL_FORMAT_VERSION}"

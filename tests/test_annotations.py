@@ -9,7 +9,7 @@ from pypdfium2 import raw
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
+from rubricator.pages.reading import pdf_pages
 from rubricator.read.pdf.hints import read_bookmarks
 from rubricator.read.pdfium import open_pdf
 

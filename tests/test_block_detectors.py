@@ -11,14 +11,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from rubricator.arrays import box_overlaps
 from rubricator.cli import main
-from rubricator.learn.blocks.retinanet import fit_anchors
+from rubricator.tasks.blocks.methods.contours import Contours
+from rubricator.tasks.blocks.methods.normalised_page import as_sheet
+from rubricator.tasks.blocks.methods.smoothing import smooth
+from rubricator.tasks.blocks.methods.suppression import choose
+from rubricator.tasks.blocks.methods.two_stage import cut
+from rubricator.tasks.blocks.training.train_retinanet import fit_anchors
 from rubricator.trained import load_model, untrained_model
 from rubricator.vision import runtime
-from rubricator.vision.detectors.choosing import choose
-from rubricator.vision.detectors.contours import Contours
-from rubricator.vision.detectors.sheet import as_sheet
-from rubricator.vision.detectors.smoothing import smooth
-from rubricator.vision.detectors.two_stage import cut
 
 EFFORTS = {"contours": 0.03, "proposals": 0.005, "retinanet": 0.003}
 LINE = "The supplier shall keep the records of each order for seven years"
@@ -101,7 +101,7 @@ def test_trained_detectors_run_without_torch(trained):
 def test_a_trained_detector_finds_the_same_in_both_runtimes(method, trained, monkeypatch):
     pytest.importorskip("onnxruntime")
     pytest.importorskip("cv2", minversion="5")
-    load, picture = import_module(f"rubricator.vision.detectors.{method}").load, np.asarray(text_page()[0])
+    load, picture = import_module(f"rubricator.tasks.blocks.methods.{method}").load, np.asarray(text_page()[0])
     usual = load(trained(method)).detect(picture)
     monkeypatch.setattr(runtime, "OnnxRuntimeNetwork", runtime.OpenCvNetwork)
     other = load(trained(method)).detect(picture)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from rubricator.evaluate.blocks import precision
-from rubricator.evaluate.blocks.mistakes import count_kinds, pair_up
-from rubricator.evaluate.blocks.scoring import Result
-from rubricator.learn.blocks.examples import LabelledPage
-from rubricator.vision.detectors import Detections
+from rubricator.tasks.blocks.evaluation import precision
+from rubricator.tasks.blocks.evaluation.mistakes import count_kinds, pair_up
+from rubricator.tasks.blocks.evaluation.scoring import Result
+from rubricator.tasks.blocks.training.examples import LabelledPage
+from rubricator.vision.detections import Detections
 
 TOP, MIDDLE, FOOT, ELSEWHERE = ([0, y, 100, y + 10] for y in (0, 20, 40, 60))
 GOLD = [(TOP, "heading"), (MIDDLE, "paragraph"), (FOOT, "page_footer")]

@@ -14,7 +14,7 @@ from stores import Bucket, website
 
 from rubricator.batch import records
 from rubricator.batch.places import place
-from rubricator.batch.pool import Pool
+from rubricator.workers.pool import Pool
 
 MINE = b"My correction."
 

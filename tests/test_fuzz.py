@@ -14,9 +14,9 @@ from soundness import assert_sound
 
 import rubricator
 from rubricator.document.citation import cite
+from rubricator.document.numbering import read_marker
 from rubricator.export import to_bytes
 from rubricator.export.json import from_json
-from rubricator.structure.numbering import read_marker
 from rubricator.structure.sequences import Sequences
 
 PIECES = [*"第一十百〇条章之の、（）()．.-①⑳１٣²אבأ§ 0 1 4 9 a i I ſ İ ı K \t", "المادة ", "Article ", "one"]

@@ -6,7 +6,7 @@ import pytest
 from pdfs import EXAMPLE, Sheet, edited, tree, with_bookmarks
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
+from rubricator.pages.reading import pdf_pages
 from rubricator.read.pdf.hints import read_bookmarks
 from rubricator.read.pdfium import open_pdf
 from rubricator.structure.flow import Flow

@@ -7,8 +7,8 @@ from documents import store
 from labelled_pages import coco, draw, write
 from pdfs import EXAMPLE
 
-from rubricator.learn.blocks.annotations import read_pages
-from rubricator.learn.titles.spreadsheets import read_grids, write_grid
+from rubricator.tasks.blocks.training.annotations import read_pages
+from rubricator.tasks.titles.training.spreadsheets import read_grids, write_grid
 
 letter = runpy.run_path(str(EXAMPLE.with_name("teach_labels.py")))["corrected_letter"]
 

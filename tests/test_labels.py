@@ -14,11 +14,11 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 import rubricator
 from rubricator import Block, Document, InvalidFileError, Page, Region, teaching
-from rubricator.evaluate.labels.scores import evaluation
-from rubricator.learn.labels.settings import Settings
-from rubricator.learn.labels.variants import variants
-from rubricator.learn.trees import from_sklearn
-from rubricator.structure.labels.description import describe
+from rubricator.learn.fitted_trees import from_sklearn
+from rubricator.tasks.labels.evaluation.scoring import evaluation
+from rubricator.tasks.labels.facts.description import describe
+from rubricator.tasks.labels.settings import Settings
+from rubricator.tasks.labels.training.variants import variants
 
 example = runpy.run_path(str(EXAMPLE.with_name("teach_labels.py")))
 QUICK = Settings(effort=0.3)

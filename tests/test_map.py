@@ -12,7 +12,7 @@ import rubricator
 from rubricator import Block, Document, Page, Region
 from rubricator.cli import main
 from rubricator.contracts import map_contract
-from rubricator.structure.numbering import read_marker
+from rubricator.document.numbering import read_marker
 
 ROLES = {"#": "heading", ">": "contents_entry", "~": "page_number", "!": "title", "|": "table", "=": "paragraph"}
 BODY = """\

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricator.document.citation import cite
-from rubricator.structure.numbering import LOWER_LETTER, LOWER_ROMAN, read_marker
+from rubricator.document.numbering import LOWER_LETTER, LOWER_ROMAN, read_marker
 from rubricator.structure.sequences import Sequences
 
 

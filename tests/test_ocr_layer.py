@@ -10,7 +10,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from scans import pictures
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
+from rubricator.pages.reading import pdf_pages
 
 BEFORE, SECRET, AFTER = "The informant is named", "Quillfeather", "and lives in the north."
 LINE = f"{BEFORE} {SECRET} {AFTER}"

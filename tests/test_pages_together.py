@@ -11,8 +11,8 @@ import test_reading as reading
 from pdfs import EXAMPLE, Sheet, edited
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
 from rubricator.learn.generate import generate
+from rubricator.pages.reading import pdf_pages
 from rubricator.read.image import draw_page
 
 

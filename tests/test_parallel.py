@@ -11,8 +11,8 @@ from chores import eventually, is_gone, slow_process_id
 from pdfs import EXAMPLE, IN_THIS_PROCESS, repeated
 
 import rubricator
-from rubricator.batch.pool import share_out
 from rubricator.learn.generate import generate
+from rubricator.workers.pool import share_out
 
 
 def test_helpers_share_the_tasks_and_each_is_done_once():

@@ -7,7 +7,7 @@ from scans import DPI, pictures
 from soundness import assert_sound
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
+from rubricator.pages.reading import pdf_pages
 
 PASTED = ["The tenant shall keep the garden in good order and", "return every key on the last day of the agreed term."]
 BOX = (66, 200, 426, 330)

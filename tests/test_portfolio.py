@@ -117,8 +117,8 @@ def with_word_file():
 @pytest.fixture
 def in_this_process(monkeypatch):
     """Workers would not see what a test replaces."""
-    monkeypatch.setattr("rubricator.batch.pool.Pool.warm_up", lambda *_: None)
-    monkeypatch.setattr("rubricator.batch.pool.Pool.call", lambda _, work, *arguments, **__: work(*arguments))
+    monkeypatch.setattr("rubricator.workers.pool.Pool.warm_up", lambda *_: None)
+    monkeypatch.setattr("rubricator.workers.pool.Pool.call", lambda _, work, *arguments, **__: work(*arguments))
     monkeypatch.setattr(word, "_latest", {})
 
 

@@ -8,7 +8,7 @@ from reportlab.lib.colors import black, navy
 from reportlab.lib.utils import ImageReader
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
+from rubricator.pages.reading import pdf_pages
 
 
 def span_of(document, word):

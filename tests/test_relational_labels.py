@@ -6,7 +6,7 @@ from pdfs import EXAMPLE
 
 import rubricator
 from rubricator import Block, Document, Page, teaching
-from rubricator.structure.labels.assign import assign_labels
+from rubricator.tasks.kinds.labelling import assign_labels
 from rubricator.trained import load_model
 
 example = runpy.run_path(str(EXAMPLE.with_name("teach_labels.py")))

@@ -13,9 +13,9 @@ from scans import pictures
 
 from rubricator.errors import MissingExtraError
 from rubricator.networks.network import SHIPPED
+from rubricator.tasks.blocks.methods import yolo
+from rubricator.tasks.blocks.methods.normalised_page import as_sheet
 from rubricator.vision import styles
-from rubricator.vision.detectors import yolo
-from rubricator.vision.detectors.sheet import as_sheet
 from rubricator.vision.ocr import rapid
 from rubricator.vision.runtime import OnnxRuntimeNetwork, OpenCvNetwork
 
@@ -67,7 +67,7 @@ def test_they_agree_on_text_and_on_which_way_is_up(page):
 
 @pytest.mark.skipif(not (find_spec("onnxruntime") and find_spec("rapid_layout")), reason="needs the proposals extra")
 def test_the_layout_model_proposes_boxes(page):
-    from rubricator.vision.detectors.proposals import LayoutModel
+    from rubricator.tasks.blocks.methods.proposals import LayoutModel
 
     boxes, scores = LayoutModel("pp_layout_cdla").propose(as_sheet(page))
     assert len(boxes) == len(scores) > 5 and (boxes[:, 2:] > boxes[:, :2]).all()
@@ -75,6 +75,6 @@ def test_the_layout_model_proposes_boxes(page):
 
 def test_proposals_say_that_they_need_onnx_runtime(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    monkeypatch.delitem(sys.modules, "rubricator.vision.detectors.proposals", raising=False)
+    monkeypatch.delitem(sys.modules, "rubricator.tasks.blocks.methods.proposals", raising=False)
     with pytest.raises(MissingExtraError, match=r"needs onnxruntime; install Rubricator's \[proposals\] extra"):
-        import_module("rubricator.vision.detectors.proposals")
+        import_module("rubricator.tasks.blocks.methods.proposals")

@@ -8,7 +8,7 @@ from pikepdf import Dictionary, Name
 from soundness import assert_sound
 
 import rubricator
-from rubricator.structure.numbering import read_marker
+from rubricator.document.numbering import read_marker
 from rubricator.structure.sequences import Sequences
 
 SIZE, RIGHT = 10, 540

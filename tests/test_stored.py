@@ -17,8 +17,8 @@ from pdfs import EXAMPLE, PROSE
 
 import rubricator
 from rubricator import teaching
-from rubricator.structure.titles.rows import Row
-from rubricator.structure.zones.assign import content_blocks
+from rubricator.tasks.titles.text_rows import Row
+from rubricator.tasks.zones.assign import content_blocks
 from rubricator.trained import MANIFEST, MODEL_FORMAT_VERSION, TASKS, load_model
 
 STORED = Path(__file__).parent / "stored"
@@ -62,7 +62,7 @@ def test_every_way_to_load_a_model_has_a_sample():
         sampled.add(TASKS[manifest["task"]].methods[manifest["method"]].loader)
     loaders = {method.loader for task in TASKS.values() for method in task.methods.values()}
     # This one is the model of `contours` with a third party's network beside it.
-    assert loaders - sampled == {"vision.detectors.proposals"}, "see tests/stored_models.py"
+    assert loaders - sampled == {"tasks.blocks.methods.proposals"}, "see tests/stored_models.py"
 
 
 @samples("labels-*", "kinds-*")

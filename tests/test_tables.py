@@ -10,10 +10,10 @@ from pdfs import HEIGHT, PROSE, Sheet
 from soundness import assert_sound, characters
 
 import rubricator
-from rubricator.batch.pages import Reading
 from rubricator.document import Page
 from rubricator.document.table import grid_fault
 from rubricator.layout.lines import set_lines
+from rubricator.pages.reading import Reading
 from rubricator.pipeline import Options, structure
 from rubricator.read.page import GRAPHIC, HORIZONTAL, VERTICAL, WORD, PageWords, Style
 from rubricator.read.pdf.pages import read_pages

@@ -10,12 +10,12 @@ from openpyxl import Workbook, load_workbook
 from pdfs import EXAMPLE, PROSE
 
 import rubricator
-from rubricator.learn.titles import fintoc as trainer
-from rubricator.learn.titles.examples import LabelledRows
-from rubricator.learn.titles.settings import Settings
-from rubricator.learn.titles.table import Table
-from rubricator.structure.titles import fintoc
-from rubricator.structure.titles.rows import Row
+from rubricator.tasks.titles.methods import fintoc_trees as fintoc
+from rubricator.tasks.titles.settings import Settings
+from rubricator.tasks.titles.text_rows import Row
+from rubricator.tasks.titles.training import train_fintoc as trainer
+from rubricator.tasks.titles.training.examples import LabelledRows
+from rubricator.tasks.titles.training.fintoc_table import Table
 
 HEADER = "text_blocks begins_with_numbering is_bold is_italic is_all_caps begins_with_cap xmlfile page_nb label".split()
 TITLES = ["Risk Factors", "FEES AND CHARGES", "2. Dépôt; résumé", 'The "Fund"', "Annex A"]

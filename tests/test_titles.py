@@ -11,17 +11,17 @@ from pdfs import EXAMPLE, all_text, tree
 from soundness import assert_sound, characters
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
 from rubricator.document import Block
 from rubricator.learn.generate import generate
-from rubricator.learn.titles import boosted
-from rubricator.learn.titles.examples import Corrections, from_document
-from rubricator.learn.titles.settings import Settings
 from rubricator.networks.network import load_models
+from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
 from rubricator.structure.flow import Flow
-from rubricator.structure.titles import features
-from rubricator.structure.titles.rules import is_title
+from rubricator.tasks.titles.methods import boosted_features as features
+from rubricator.tasks.titles.methods.seven_rules import is_title
+from rubricator.tasks.titles.settings import Settings
+from rubricator.tasks.titles.training import train_boosted as boosted
+from rubricator.tasks.titles.training.examples import Corrections, from_document
 
 
 class Deciding:

@@ -11,9 +11,9 @@ import psutil
 import pytest
 from chores import eventually, is_gone
 
-from rubricator.batch import ONE_THREAD
-from rubricator.batch.limits import Limits, StoppedError
-from rubricator.batch.pool import Pool
+from rubricator.workers import ONE_THREAD
+from rubricator.workers.limits import Limits, StoppedError
+from rubricator.workers.pool import Pool
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the tasks misbehave in POSIX ways")
 
@@ -81,7 +81,7 @@ def test_another_thread_cancels_a_task(pool):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_nothing_outlives_the_parent(tmp_path, number):
-    script = "import chores, rubricator.batch.pool as p\nwith p.Pool(1, ()) as pool:\n"
+    script = "import chores, rubricator.workers.pool as p\nwith p.Pool(1, ()) as pool:\n"
     script += f" pool.call(chores.start_children_and_hang, {str(tmp_path / 'note')!r}, name='a')"
     with subprocess.Popen(
         [sys.executable, "-c", script], cwd=Path(__file__).parent, stderr=subprocess.DEVNULL
@@ -95,7 +95,7 @@ def test_nothing_outlives_the_parent(tmp_path, number):
 
 
 def test_a_forked_worker_can_fork_helpers():
-    script = "import chores, rubricator.batch.pool as p, rubricator.batch.launch as l\nl.allow_forking()\n"
+    script = "import chores, rubricator.workers.pool as p, rubricator.workers.launch as l\nl.allow_forking()\n"
     script += "with p.Pool(1) as pool: print(pool.call(chores.count_helpers, name='a'))"
     here, environment = Path(__file__).parent, os.environ | ONE_THREAD
     result = subprocess.run([sys.executable, "-c", script], cwd=here, env=environment, capture_output=True, text=True)

@@ -5,13 +5,13 @@ from scans import DPI, pictures, saved
 
 import rubricator
 from rubricator.arrays import box_overlaps
-from rubricator.learn.blocks.examples import LabelledPage
-from rubricator.learn.blocks.settings import Settings
-from rubricator.learn.blocks.yolo import train
-from rubricator.learn.blocks.yolo_pages import PageMaker
+from rubricator.tasks.blocks.methods.yolo import HEIGHT, WIDTH, shipped
+from rubricator.tasks.blocks.settings import Settings
+from rubricator.tasks.blocks.training.examples import LabelledPage
+from rubricator.tasks.blocks.training.train_yolo import train
+from rubricator.tasks.blocks.training.yolo_pages import PageMaker
 from rubricator.trained import save_model
-from rubricator.vision.detectors.selection import select
-from rubricator.vision.detectors.yolo import HEIGHT, WIDTH, shipped
+from rubricator.vision.selection import select
 
 
 @pytest.fixture(scope="module")

@@ -16,12 +16,12 @@ from zoned import contract, tiny_encoder
 import rubricator
 from rubricator.cli import main
 from rubricator.document import ZONES, Block, Line, Source
-from rubricator.evaluate.folds import split
-from rubricator.evaluate.zones import scoring
-from rubricator.evaluate.zones.metrics import count_lines, f1_by_zone, in_five_zones, macro_f1
-from rubricator.learn.zones import encoder as encoders
-from rubricator.learn.zones import roberta, tfidf
-from rubricator.structure.zones.assign import content_blocks
+from rubricator.learn.folds import split
+from rubricator.tasks.zones.assign import content_blocks
+from rubricator.tasks.zones.evaluation import scoring
+from rubricator.tasks.zones.evaluation.line_f1 import count_lines, f1_by_zone, in_five_zones, macro_f1
+from rubricator.tasks.zones.methods import encoder as encoders
+from rubricator.tasks.zones.methods import roberta, tfidf
 from rubricator.trained import TASKS, load_model
 
 ZONE_METHODS = TASKS["zones"].methods
@@ -300,7 +300,7 @@ def test_a_model_is_replaced_only_by_a_whole_one(run, fails, corpus, models, tmp
 
 
 def test_a_missing_library_names_the_extra(fails, corpus, tmp_path, monkeypatch):
-    monkeypatch.delitem(sys.modules, "rubricator.learn.zones.tfidf_training", raising=False)
+    monkeypatch.delitem(sys.modules, "rubricator.tasks.zones.training.train_tfidf", raising=False)
     monkeypatch.setitem(sys.modules, "sklearn.feature_extraction.text", None)
     fails(8, "[teach] extra", "train", corpus, "--method=tfidf", "--out", tmp_path)
 

@@ -8,11 +8,11 @@ import rubricator
 from rubricator.cli import main
 from rubricator.document import FURNITURE, ZONES, Block
 from rubricator.learn.generate import generate
-from rubricator.learn.zones.lexicon import count_lexicon
 from rubricator.structure.text import TextStatistics
-from rubricator.structure.zones.assign import shipped_classifier
-from rubricator.structure.zones.light import _end_recitals
-from rubricator.structure.zones.skeleton import skeleton_of
+from rubricator.tasks.zones.assign import shipped_classifier
+from rubricator.tasks.zones.methods.light import _end_recitals
+from rubricator.tasks.zones.skeleton import skeleton_of
+from rubricator.tasks.zones.training.fit_lexicon import count_lexicon
 
 SEGMENTS = [
     ("cover", "EQUIPMENT LEASE AGREEMENT"),

@@ -33,7 +33,7 @@ from rubricator.export.markdown import to_markdown
 _LAZY = {
     "api": ("parse",),
     "api_text": ("classify_segments", "parse_text"),
-    "batch.limits": ("StoppedError",),
+    "workers.limits": ("StoppedError",),
     "export.chunks": ("Chunk", "to_chunks"),
     "export.html": ("to_html",),
     "export.xml": ("xml_schema",),
@@ -43,11 +43,11 @@ _LAZY = {
 if TYPE_CHECKING:
     from rubricator.api import parse
     from rubricator.api_text import classify_segments, parse_text
-    from rubricator.batch.limits import StoppedError
     from rubricator.contracts.findings import Finding, check
     from rubricator.export.chunks import Chunk, to_chunks
     from rubricator.export.html import to_html
     from rubricator.export.xml import xml_schema
+    from rubricator.workers.limits import StoppedError
 else:
 
     def __getattr__(name: str) -> object:

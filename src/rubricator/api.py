@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from rubricator.batch import ONE_THREAD
-from rubricator.batch.launch import has_interpreter
-from rubricator.batch.limits import Limits
-from rubricator.batch.pool import core_count, parsing_pool
-from rubricator.batch.serving import report_progress
 from rubricator.document import Document
 from rubricator.errors import PageWarning
 from rubricator.files import read_file
 from rubricator.options import Ocr, Options, language_codes, page_ranges
+from rubricator.workers import ONE_THREAD
+from rubricator.workers.launch import has_interpreter
+from rubricator.workers.limits import Limits
+from rubricator.workers.pool import core_count, parsing_pool
+from rubricator.workers.serving import report_progress
 
 Folder = str | os.PathLike[str]
 Progress = Callable[[int, int], None]

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 from rubricator.api import Folder, model_folders, one_blas_thread
-from rubricator.batch.pages import Reading, text_pages
 from rubricator.document import Block, Document, Source, Zone
 from rubricator.options import Options
+from rubricator.pages.reading import Reading, text_pages
 from rubricator.pipeline import finish, structure
-from rubricator.structure.zones.assign import ZoneClassifier, shipped_classifier
+from rubricator.tasks.zones.assign import ZoneClassifier, shipped_classifier
 
 
 def parse_text(text: str, *, contract: bool | None = None, model: Folder | Sequence[Folder] = ()) -> Document:

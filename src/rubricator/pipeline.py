@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from rubricator.batch.pages import Progress, Reading, read_input
 from rubricator.document import Document, Source
 from rubricator.networks.network import load_models
 from rubricator.options import Options
+from rubricator.pages.reading import Progress, Reading, read_input
 from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse
-from rubricator.structure.zones.assign import assign_zones
+from rubricator.tasks.zones.assign import assign_zones
 
 
 def parse_file(
@@ -26,7 +26,7 @@ def parse_file(
     file_name = Path(given.name).name.encode(errors="replace").decode()
     document = structure(reading, Source(file_name, given.sha256, reading.page_count), options)
     if options.ocr_only and reading.detected:
-        from rubricator.batch.scans import read_chosen_blocks
+        from rubricator.pages.scans import read_chosen_blocks
 
         labelled = finish(document, options) if options.model("labels") else document
         document = read_chosen_blocks(document, labelled, reading, given, options, jobs, progress)
@@ -55,7 +55,7 @@ def finish(document: Document, options: Options) -> Document:
         document = scanned.as_scanned(document)
     labeller, kinds = options.model("labels"), options.model("kinds")
     if labeller or kinds:
-        from rubricator.structure.labels.assign import assign_labels
+        from rubricator.tasks.kinds.labelling import assign_labels
 
         document = assign_labels(document, labeller, kinds)
     return document

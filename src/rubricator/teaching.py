@@ -7,22 +7,22 @@ from pathlib import Path
 
 from rubricator.document import Document
 from rubricator.errors import InvalidFileError
-from rubricator.evaluate import kinds as kinds_scoring
-from rubricator.evaluate.folds import split
-from rubricator.evaluate.labels.folds import cross_validate, score_labeller
-from rubricator.evaluate.labels.scores import Evaluation
-from rubricator.learn import kinds
 from rubricator.learn.corpus import read_corrected
-from rubricator.learn.labels.corpus import Note, check_labelled, check_trainable, label_counts, tidied
-from rubricator.learn.labels.examples import examples_of
-from rubricator.learn.labels.settings import Settings
+from rubricator.learn.folds import split
 from rubricator.learn.training import train_model
 from rubricator.options import Options
-from rubricator.structure.kinds import KindsModel
-from rubricator.structure.labels import explain as explaining
-from rubricator.structure.labels.assign import assign_labels
-from rubricator.structure.labels.explain import Explanation
-from rubricator.structure.labels.labeller import Labeller
+from rubricator.tasks.kinds import explanation as explaining
+from rubricator.tasks.kinds.evaluation import scoring as kinds_scoring
+from rubricator.tasks.kinds.explanation import Explanation
+from rubricator.tasks.kinds.labelling import assign_labels
+from rubricator.tasks.kinds.methods.nearest import KindsModel
+from rubricator.tasks.kinds.training import train_nearest as kinds
+from rubricator.tasks.labels.evaluation.cross_validation import cross_validate, score_labeller
+from rubricator.tasks.labels.evaluation.scoring import Evaluation
+from rubricator.tasks.labels.protocol import Labeller
+from rubricator.tasks.labels.settings import Settings
+from rubricator.tasks.labels.training.corpus import Note, check_labelled, check_trainable, label_counts, tidied
+from rubricator.tasks.labels.training.examples import examples_of
 from rubricator.trained import TASKS, load_model
 
 Folder = str | os.PathLike[str]

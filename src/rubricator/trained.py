@@ -40,43 +40,43 @@ class Task(NamedTuple):
 TASKS = {
     "labels": Task(
         {
-            "boosted": Method("learn.labels.boosted", "structure.labels.boosted"),
-            "bayes": Method("learn.labels.bayes", "structure.labels.bayes"),
-            "rules": Method("learn.labels.rules", "structure.labels.rules"),
+            "boosted": Method("tasks.labels.training.train_boosted", "tasks.labels.methods.boosted"),
+            "bayes": Method("tasks.labels.training.train_bayes", "tasks.labels.methods.bayes"),
+            "rules": Method("tasks.labels.training.train_theory", "tasks.labels.methods.theory"),
         }
     ),
     "titles": Task(
         {
-            "boosted": Method("learn.titles.boosted", "structure.titles.boosted"),
+            "boosted": Method("tasks.titles.training.train_boosted", "tasks.titles.methods.boosted"),
             **dict.fromkeys(
                 ("decision-tree", "extra-trees", "gradient-boosting", "deep-boosting"),
-                Method("learn.titles.fintoc", "structure.titles.fintoc"),
+                Method("tasks.titles.training.train_fintoc", "tasks.titles.methods.fintoc_trees"),
             ),
         },
-        {"rules": "structure.titles.rules"},
+        {"rules": "tasks.titles.methods.seven_rules"},
     ),
     "zones": Task(
         {
-            "light": Method("learn.zones.light", "structure.zones.light", "train"),
-            "tfidf": Method("learn.zones.tfidf_training", "learn.zones.tfidf"),
-            "roberta": Method("learn.zones.roberta", "learn.zones.roberta", "train"),
-            "hierarchical": Method("learn.zones.hierarchical", "learn.zones.hierarchical", "train"),
-            "transformer": Method("learn.zones.transformer", "learn.zones.transformer", "train"),
+            "light": Method("tasks.zones.training.train_light", "tasks.zones.methods.light", "train"),
+            "tfidf": Method("tasks.zones.training.train_tfidf", "tasks.zones.methods.tfidf"),
+            "roberta": Method("tasks.zones.methods.roberta", "tasks.zones.methods.roberta", "train"),
+            "hierarchical": Method("tasks.zones.methods.hierarchical", "tasks.zones.methods.hierarchical", "train"),
+            "transformer": Method("tasks.zones.methods.transformer", "tasks.zones.methods.transformer", "train"),
         }
     ),
     "blocks": Task(
         {
             **dict.fromkeys(
                 ("yolo-small", "yolo-medium", "yolo-large"),
-                Method("learn.blocks.yolo", "vision.detectors.yolo", "train"),
+                Method("tasks.blocks.training.train_yolo", "tasks.blocks.methods.yolo", "train"),
             ),
-            "retinanet": Method("learn.blocks.retinanet", "vision.detectors.retinanet", "train"),
-            "contours": Method("learn.blocks.contours", "vision.detectors.contours", "train"),
-            "proposals": Method("learn.blocks.proposals", "vision.detectors.proposals", "train"),
+            "retinanet": Method("tasks.blocks.training.train_retinanet", "tasks.blocks.methods.retinanet", "train"),
+            "contours": Method("tasks.blocks.training.train_contours", "tasks.blocks.methods.contours", "train"),
+            "proposals": Method("tasks.blocks.training.train_proposals", "tasks.blocks.methods.proposals", "train"),
         },
-        {"smoothing": "vision.detectors.smoothing"},
+        {"smoothing": "tasks.blocks.methods.smoothing"},
     ),
-    "kinds": Task({"nearest": Method("learn.kinds", "structure.kinds")}),
+    "kinds": Task({"nearest": Method("tasks.kinds.training.train_nearest", "tasks.kinds.methods.nearest")}),
 }
 
 
@@ -132,7 +132,7 @@ def import_trainer(task: str, method: str) -> ModuleType:
 
 def _import(module: str, method: str, extra: str = "teach") -> ModuleType:
     """A detector runs with `scan`, whatever trained it."""
-    with needing_extra("scan" if module.startswith("vision.") else extra, f"method {method}"):
+    with needing_extra("scan" if module.startswith("tasks.blocks.methods.") else extra, f"method {method}"):
         return import_module(f"rubricator.{module}")
 
 

@@ -1,13 +1,1 @@
-"""Spreading work over processes and machines."""
-
-import gc
-
-# The matrices are small: threads inside a process would only spin.
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_ALLOCATIONS_A_COLLECTION = 100_000
-
-
-def collect_less() -> None:
-    """For a process of our own: parsing makes many small objects and hardly any cycles."""
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+"""Converting many files, on this machine or a cluster: the plan, the outputs and their records."""

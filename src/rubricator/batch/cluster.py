@@ -6,13 +6,13 @@ from concurrent.futures import CancelledError, Future
 from functools import partial
 
 from rubricator.batch.job import Job, Report
-from rubricator.batch.limits import StoppedError
 from rubricator.batch.places import Local, Place, Remote
 from rubricator.batch.plan import Item
-from rubricator.batch.pool import shared_pool
 from rubricator.batch.records import release
 from rubricator.batch.secrecy import is_encrypted, refuse_to_expose, secret_among
 from rubricator.errors import FileAccessError, RubricatorError, first_line, needing_extra
+from rubricator.workers.limits import StoppedError
+from rubricator.workers.pool import shared_pool
 
 with needing_extra("cluster", "--cluster"):
     from distributed import Client, KilledWorker

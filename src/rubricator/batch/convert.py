@@ -7,16 +7,16 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from rubricator.batch.places import Local, Piped, Place, Remote, is_folder
-from rubricator.batch.pool import HELPER
 from rubricator.document import Document, Zone
 from rubricator.document.model import UNREAD_MEMBER, unread_members
 from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.export import FORMATS, ExportSettings, to_bytes
 from rubricator.export.json import from_json
 from rubricator.options import Options
+from rubricator.workers.pool import HELPER
 
 if TYPE_CHECKING:
-    from rubricator.batch.pages import Progress
+    from rubricator.pages.reading import Progress
 
 NO_TEXT_EXIT_CODE = 6
 

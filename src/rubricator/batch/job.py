@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rubricator.batch.convert import Conversion, Outcome, Task, is_stored, refuse_to_overwrite
-from rubricator.batch.limits import Limits, StoppedError
 from rubricator.batch.outputs import Output, sha256_of
 from rubricator.batch.places import Local
 from rubricator.batch.plan import Item
-from rubricator.batch.pool import Pool
 from rubricator.batch.records import Record, digest
-from rubricator.batch.serving import report_progress
+from rubricator.workers.limits import Limits, StoppedError
+from rubricator.workers.pool import Pool
+from rubricator.workers.serving import report_progress
 
 State = Literal["converted", "already done", "passed over", "failed"]
 

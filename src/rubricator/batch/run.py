@@ -7,10 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
 from rubricator.batch.job import Job, Report
-from rubricator.batch.launch import can_fork
 from rubricator.batch.places import Local
 from rubricator.batch.plan import Item
-from rubricator.batch.pool import Pool
+from rubricator.workers.launch import can_fork
+from rubricator.workers.pool import Pool
 
 _LOOKAHEAD = 1000
 # While some threads wait for a store, others keep the workers busy.

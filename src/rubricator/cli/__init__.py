@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
-from rubricator.batch import ONE_THREAD, collect_less
-from rubricator.batch.launch import allow_forking
 from rubricator.cli.arguments import read_arguments
 from rubricator.cli.terminal import emit, tell
 from rubricator.errors import RubricatorError
+from rubricator.workers import ONE_THREAD, collect_less
+from rubricator.workers.launch import allow_forking
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

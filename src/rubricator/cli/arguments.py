@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rubricator.cli.exporting import exporting_options
+from rubricator.cli.export_options import exporting_options
 from rubricator.cli.learning import add_learning_commands, check_learning_options
-from rubricator.cli.limits import limit_options
-from rubricator.cli.reading import reading_options
+from rubricator.cli.limit_options import limit_options
+from rubricator.cli.reading_options import reading_options
 from rubricator.cli.serve import serving_options
 from rubricator.document import ZONES
 

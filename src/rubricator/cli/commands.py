@@ -10,8 +10,8 @@ from pathlib import Path
 from rubricator.batch.convert import Outcome, read_document, select_zones
 from rubricator.batch.outputs import KeptFileError, Output, sha256_of
 from rubricator.batch.places import Local, Piped, Place, place_or_pipe
-from rubricator.cli.limits import supervised
-from rubricator.cli.reading import parse_options
+from rubricator.cli.limit_options import supervised
+from rubricator.cli.reading_options import parse_options
 from rubricator.cli.terminal import emit, tell
 from rubricator.document import Document
 from rubricator.export.json import json_schema

@@ -12,7 +12,7 @@ from rubricator.cli.terminal import emit, tell
 from rubricator.document import Document
 from rubricator.export.outline import printable
 from rubricator.export.wording import excerpt
-from rubricator.structure.labels.explain import Explanation
+from rubricator.tasks.kinds.explanation import Explanation
 
 _SHOWN = 70  # characters of a block
 

@@ -7,16 +7,16 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from rubricator.batch import ONE_THREAD
 from rubricator.cli.values import positive, whole
 from rubricator.errors import FileAccessError
 from rubricator.trained import TASKS, model_manifest
+from rubricator.workers import ONE_THREAD
 
 _EXAMPLES = "a folder of corrected JSON; or COCO or YOLO annotations (blocks), or a FinTOC table (titles)"
 
 
 def _task(name: str) -> ModuleType:
-    return import_module(f"rubricator.cli.tasks.{name}")
+    return import_module(f"rubricator.cli.tasks.{name}_command")
 
 
 def add_learning_commands(add_command: Callable[..., ArgumentParser]) -> None:
@@ -85,7 +85,7 @@ def evaluate(options: Namespace) -> int:
 
 def _check_outputs(options: Namespace) -> None:
     """Before the work, which may take minutes."""
-    from rubricator.evaluate.page import is_report
+    from rubricator.learn.html_report import is_report
 
     for output in filter(None, (options.fill, options.report)):
         if output.exists() and options.folder.exists() and output.samefile(options.folder):

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 
 from rubricator.batch import records
 from rubricator.batch.convert import Conversion, Outcome, Task, refuse_to_overwrite
-from rubricator.batch.limits import Limits
 from rubricator.batch.names import SUFFIXES, output_names
 from rubricator.batch.outputs import Output, sha256_of
 from rubricator.batch.places import Local, Piped, Place, is_folder, output_place, place, place_or_pipe
 from rubricator.batch.plan import Plan
-from rubricator.batch.pool import core_count
-from rubricator.cli.exporting import export_settings
-from rubricator.cli.limits import chosen_limits, supervised
-from rubricator.cli.reading import parse_options
+from rubricator.cli.export_options import export_settings
+from rubricator.cli.limit_options import chosen_limits, supervised
+from rubricator.cli.reading_options import parse_options
 from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.errors import InvalidFileError
 from rubricator.export import FORMATS
+from rubricator.workers.limits import Limits
+from rubricator.workers.pool import core_count
 
 if TYPE_CHECKING:
     from rubricator.batch.job import Job

@@ -5,8 +5,8 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rubricator.cli.limits import chosen_limits
-from rubricator.cli.reading import parse_options
+from rubricator.cli.limit_options import chosen_limits
+from rubricator.cli.reading_options import parse_options
 from rubricator.cli.terminal import tell
 from rubricator.cli.values import whole
 from rubricator.errors import RubricatorError, first_line, needing_extra
@@ -38,13 +38,13 @@ def serving_options() -> ArgumentParser:
 def serve(options: Namespace) -> int:
     import socket
 
-    from rubricator.batch.pool import core_count
+    from rubricator.workers.pool import core_count
 
     with needing_extra("serve", "serve"):
         import uvicorn
 
+        from rubricator.server.access import is_loopback
         from rubricator.server.app import create_app
-        from rubricator.server.guard import is_loopback
         from rubricator.server.service import Service
 
     if options.pages:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from rubricator.document import FURNITURE
 from rubricator.document.clauses import ClauseIndex
-from rubricator.structure.numbering import ARABIC, LOWER_LETTER, LOWER_ROMAN, UPPER_LETTER, Reading, read_marker
+from rubricator.document.numbering import ARABIC, LOWER_LETTER, LOWER_ROMAN, UPPER_LETTER, Reading, read_marker
 
 _MOST_MISSING, _FARTHEST = 3, 400
 # Text that was cut out of the filing may have held the number.

@@ -13,7 +13,7 @@ from rubricator.document.boxes import enclosing
 from rubricator.export import CHUNK_CHARACTERS, CHUNK_TOKENS, SMALLEST_CHUNK
 from rubricator.export.controls import escaped
 from rubricator.export.measures import load_measure
-from rubricator.export.places import parts_of
+from rubricator.export.portions import parts_of
 from rubricator.export.sentences import sentence_starts
 from rubricator.export.splitting import Piece, Run, is_heading
 from rubricator.export.wording import LONGEST_CONTEXT, Wording, excerpt

@@ -9,7 +9,7 @@ from rubricator.document import FURNITURE, Block, Box, Document, Region, Role
 from rubricator.document.bullets import bullet_length
 from rubricator.document.table import grid_size
 from rubricator.export.controls import escaped
-from rubricator.export.places import parts_of
+from rubricator.export.portions import parts_of
 from rubricator.export.wording import Wording, marked, source_stem
 
 Item = dict[str, Any]

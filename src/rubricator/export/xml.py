@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from rubricator.document import Block, Box, Document, Span
 from rubricator.document.table import grid_size
 from rubricator.export.elements import Element, add, legal, root_element, serialise
-from rubricator.export.places import parts_by_page
+from rubricator.export.portions import parts_by_page
 
 NAMESPACE = "urn:rubricator:document:1"
 

@@ -1,1 +1,1 @@
-"""Everything that trains. Heavy libraries are imported here alone, behind the `teach` and `train` extras."""
+"""What all training and evaluation share, the training of the shipped networks, and the document generator."""

@@ -8,12 +8,12 @@ import msgspec
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.batch.pages import pdf_pages
 from rubricator.document import Document
 from rubricator.layout.lines import PageLines
 from rubricator.learn.fit import Sample
 from rubricator.learn.targets import UNKNOWN, Targets, known_blocks
 from rubricator.networks.network import Inputs
+from rubricator.pages.reading import pdf_pages
 from rubricator.read.page import Style
 from rubricator.structure.sheet import Sheet
 

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rubricator.arrays import Array, centres_inside
-from rubricator.learn.blocks.degrade import degrade
-from rubricator.learn.blocks.networks import to_onnx
+from rubricator.learn.degrade import degrade
 from rubricator.learn.fit import fast_arithmetic
+from rubricator.learn.onnx_export import to_onnx
 from rubricator.read.image import draw_page, grey
 from rubricator.read.page import PageWords
 from rubricator.read.pdf.pages import read_pages

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 
 from rubricator.errors import RubricatorError, first_line
 from rubricator.server import wire
-from rubricator.server.guard import STATELESS, Guard
+from rubricator.server.access import STATELESS, Guard
 from rubricator.server.metrics import Measured
 from rubricator.server.refusals import Code, Problem, RefusalError
 from rubricator.server.routes import corrections, documents, exports, status, training

@@ -11,9 +11,6 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from rubricator.batch.limits import Limits, StoppedError
-from rubricator.batch.pool import Pool
-from rubricator.batch.worker import Worker
 from rubricator.document import Document
 from rubricator.server import lessons, tasks
 from rubricator.server.desk import Desk
@@ -23,6 +20,9 @@ from rubricator.server.records import Job, JobKind, Model, TrainingRequest
 from rubricator.server.refusals import Problem, RefusalError
 from rubricator.server.settings import Settings
 from rubricator.server.store import Store, new_id, now
+from rubricator.workers.limits import Limits, StoppedError
+from rubricator.workers.pool import Pool
+from rubricator.workers.worker import Worker
 
 Result = TypeVar("Result")
 

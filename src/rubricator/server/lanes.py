@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from starlette.requests import ClientDisconnect, Request
 
-from rubricator.batch.pool import Pool
 from rubricator.server.refusals import RefusalError
 from rubricator.server.settings import Settings
+from rubricator.workers.pool import Pool
 
 Result = TypeVar("Result")
 

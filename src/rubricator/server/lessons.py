@@ -9,26 +9,26 @@ from statistics import fmean
 from typing import Literal
 
 from rubricator import teaching
-from rubricator.batch.serving import report_progress
 from rubricator.document import Document
 from rubricator.errors import FileAccessError, RubricatorError
-from rubricator.evaluate.folds import split
-from rubricator.evaluate.titles import scoring as title_scoring
-from rubricator.evaluate.zones import folds as zone_folds
-from rubricator.evaluate.zones.metrics import f1_by_zone
-from rubricator.evaluate.zones.scoring import score_models
-from rubricator.learn.labels.settings import Settings as LabelSettings
-from rubricator.learn.titles import examples as title_examples
-from rubricator.learn.titles.settings import Settings as TitleSettings
+from rubricator.learn.folds import split
 from rubricator.learn.training import train_model
-from rubricator.learn.zones.corpus import check_trainable
-from rubricator.learn.zones.settings import Settings as ZoneSettings
 from rubricator.networks.network import load_models
 from rubricator.server.records import Figure, Lesson, TrainingRequest
 from rubricator.server.refusals import RefusalError
 from rubricator.server.stored import Stored
-from rubricator.structure.zones.assign import content_blocks
+from rubricator.tasks.labels.settings import Settings as LabelSettings
+from rubricator.tasks.titles.evaluation import scoring as title_scoring
+from rubricator.tasks.titles.settings import Settings as TitleSettings
+from rubricator.tasks.titles.training import examples as title_examples
+from rubricator.tasks.zones.assign import content_blocks
+from rubricator.tasks.zones.evaluation import cross_validation as zone_folds
+from rubricator.tasks.zones.evaluation.line_f1 import f1_by_zone
+from rubricator.tasks.zones.evaluation.scoring import score_models
+from rubricator.tasks.zones.settings import Settings as ZoneSettings
+from rubricator.tasks.zones.training.corpus import check_trainable
 from rubricator.trained import TASKS
+from rubricator.workers.serving import report_progress
 
 _NAME = "The reviewed documents"
 _MOST_FOLDS, _MOST_ZONE_FOLDS = 5, 3

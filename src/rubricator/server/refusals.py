@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rubricator.batch.limits import StoppedError
 from rubricator.errors import FileAccessError, MissingExtraError, PasswordError, RubricatorError, first_line
+from rubricator.workers.limits import StoppedError
 
 Code = Literal[
     "invalid_request",

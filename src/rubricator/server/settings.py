@@ -4,8 +4,8 @@ import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rubricator.batch.limits import Limits
 from rubricator.options import Options
+from rubricator.workers.limits import Limits
 
 
 def new_token() -> str:

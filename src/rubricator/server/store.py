@@ -16,7 +16,6 @@ from typing import Any
 
 import msgspec
 
-from rubricator.batch.limits import Limits
 from rubricator.errors import FileAccessError, first_line
 from rubricator.server.database import open_database
 from rubricator.server.records import Job, JobKind, JobState, Medium, Model, Summary, TrainingRequest
@@ -24,7 +23,8 @@ from rubricator.server.refusals import Problem, RefusalError
 from rubricator.server.review.state import Review, Step
 from rubricator.server.stored import Facts, Stored, Upload
 from rubricator.server.upgrade import forget_passwords
-from rubricator.structure.labels.explain import Reason
+from rubricator.tasks.kinds.explanation import Reason
+from rubricator.workers.limits import Limits
 
 _SUMMARIES = """
     SELECT documents.*, jobs.id AS job, kind, state, error FROM documents

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import msgspec
 
 from rubricator.batch.convert import select_zones
-from rubricator.batch.serving import report_progress
 from rubricator.contracts import map_contract
 from rubricator.contracts.findings import Finding, check
 from rubricator.document import ContentsLink, Document, Reference, Term, Zone
@@ -26,10 +25,11 @@ from rubricator.server.refusals import RefusalError
 from rubricator.server.review.carrying import carry
 from rubricator.server.settings import Settings
 from rubricator.server.stored import CONVERTED, DECRYPTED, PARSED, SOURCE, Facts, Stored
-from rubricator.structure.labels.assign import assign_labels
-from rubricator.structure.labels.explain import Reason, explain
-from rubricator.structure.zones.assign import assign_zones
+from rubricator.tasks.kinds.explanation import Reason, explain
+from rubricator.tasks.kinds.labelling import assign_labels
+from rubricator.tasks.zones.assign import assign_zones
 from rubricator.trained import load_model
+from rubricator.workers.serving import report_progress
 
 
 class Export(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from rubricator.batch.limits import Limits
-from rubricator.batch.pool import Pool
 from rubricator.errors import RubricatorError
 from rubricator.server.protected import unlock
 from rubricator.server.stored import SOURCE, Stored, Upload
+from rubricator.workers.limits import Limits
+from rubricator.workers.pool import Pool
 
 
 def forget_passwords(database: sqlite3.Connection, folder_of: Callable[[str], Path], limits: Limits) -> None:

@@ -25,7 +25,7 @@ from rubricator.structure.tree import Relations, decode, place_passages
 from rubricator.structure.writing import write_blocks
 
 if TYPE_CHECKING:
-    from rubricator.structure.titles.classifier import TitleClassifier
+    from rubricator.tasks.titles.protocol import TitleClassifier
 
 _STRAY_DOUBT = 1.0  # as with FURNITURE_CHANCE, a close call stays content
 
@@ -49,7 +49,7 @@ def analyse(
         verdicts = judge_lines(flow, flow.inputs(own, words), hints, models)
         passages = cut_passages(flow, verdicts)
         if titles is not None:
-            from rubricator.structure.titles.classifier import retitle
+            from rubricator.tasks.titles.protocol import retitle
 
             passages = retitle(flow, passages, verdicts, titles)
         drafts += draft_passages(flow, passages, _parents(flow, passages, hints, models))

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from rubricator.arrays import Array, changes, commonest, group_ids, group_mean, group_sizes, latest, shifted
+from rubricator.document.numbering import read_marker
 from rubricator.networks.network import Inputs, as_matrix, word_ids
 from rubricator.structure.leads import Leads
 from rubricator.structure.line_features import soft
-from rubricator.structure.numbering import read_marker
 from rubricator.structure.sequences import Sequences
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.text import CLOSE, COLON, DASH, DIGIT, LOWER, OPEN, QUOTE, STOP, UPPER, hash_words

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricator.arrays import Array, changes, group_ids, run_ends
-from rubricator.structure.numbering import Marker
+from rubricator.document.numbering import Marker
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.text import UPPER
 

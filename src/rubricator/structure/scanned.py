@@ -15,7 +15,7 @@ from rubricator.structure.blocks import Draft, as_shown
 from rubricator.structure.sheet import Sheet
 from rubricator.structure.writing import write_blocks
 from rubricator.vision import OCR_FONT
-from rubricator.vision.detectors import FIGURE_KINDS, Detections
+from rubricator.vision.detections import FIGURE_KINDS, Detections
 
 _SMALLER, _LARGER = 0.11, 0.065  # capitals measure small, and 12 points must stay apart from 11
 _SAME_BLOCK = 0.5

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricator.arrays import Array, group_sizes
-from rubricator.structure.numbering import BULLET, LOWER_ROMAN, Marker, Reading
+from rubricator.document.numbering import BULLET, LOWER_ROMAN, Marker, Reading
 
 _ALIGNED = 6.0
 _LOOK_BACK, _LOOK_AHEAD = 3, 12

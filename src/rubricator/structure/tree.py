@@ -6,9 +6,9 @@ import numpy as np
 
 from rubricator.arrays import Array
 from rubricator.document import FURNITURE
+from rubricator.document.numbering import ATTACHMENT_WORD
 from rubricator.networks.network import Network, softmax
 from rubricator.structure.nodes import Nodes
-from rubricator.structure.numbering import ATTACHMENT_WORD
 from rubricator.structure.passages import Passage
 
 # How a node stands to an open one: it lies inside it, is its next sibling, or closes its parent too.

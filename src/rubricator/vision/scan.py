@@ -12,11 +12,11 @@ from rubricator.document import Box, Page
 from rubricator.read.page import ASCENT, DESCENT, GRAPHIC, IMAGE, WORD, PageWords, Style, frame_size, tilt_boxes
 from rubricator.read.pdf.words import apply_rules
 from rubricator.read.scripts import BACKWARD, scripts_of
+from rubricator.tasks.blocks.methods.yolo import shipped
 from rubricator.vision.cleanup import Cleaned, Pose, clean
-from rubricator.vision.detectors import PICTURE_KINDS, BlockDetector, Detections
-from rubricator.vision.detectors.selection import holders, select
-from rubricator.vision.detectors.yolo import shipped
+from rubricator.vision.detections import PICTURE_KINDS, BlockDetector, Detections
 from rubricator.vision.ocr import OcrEngine
+from rubricator.vision.selection import holders, select
 from rubricator.vision.transcribe import Word, transcribe
 
 _SURE_PICTURE = 0.35

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.sections import Sections
-from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.style import Align, Shape
 from rubricator.learn.generate.writer import Writer
 

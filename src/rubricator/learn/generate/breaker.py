@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rubricator.learn.generate.sheet import Draft
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.style import Pen, Shape
 
 _TOKEN = re.compile(r"(\s*)(\S+|$)")

@@ -5,9 +5,9 @@ import dataclasses
 from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.inserts import Inserts
 from rubricator.learn.generate.levels import Level, Path, Placement, format_label, is_worded, number_of
-from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.style import TINTS, Shape
 from rubricator.learn.generate.words import Case, capitalise
 from rubricator.learn.generate.writer import Writer

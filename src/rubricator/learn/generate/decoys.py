@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run
-from rubricator.learn.generate.sheet import Draft
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.style import TINTS, Align
 from rubricator.learn.generate.writer import Writer
 

@@ -1,8 +1,8 @@
 """Cover pages and printed tables of contents."""
 
 from rubricator.learn.generate.breaker import Run, break_lines, height
-from rubricator.learn.generate.flow import Flow
-from rubricator.learn.generate.sheet import Draft
+from rubricator.learn.generate.canvas import Draft
+from rubricator.learn.generate.pouring import Flow
 from rubricator.learn.generate.style import Align, Shape
 from rubricator.learn.generate.writer import Writer
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from rubricator.document.model import FURNITURE, Role
 from rubricator.learn.generate.breaker import Run, break_lines
-from rubricator.learn.generate.flow import Flow
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.levels import Echo, roman
-from rubricator.learn.generate.sheet import Draft
+from rubricator.learn.generate.pouring import Flow
 from rubricator.learn.generate.style import Pen
 from rubricator.learn.generate.writer import Writer
 

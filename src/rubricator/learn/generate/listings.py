@@ -5,8 +5,8 @@ import dataclasses
 from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run, break_lines, height
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.sections import Sections
-from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.style import Align, Shape
 from rubricator.learn.generate.writer import Writer
 

@@ -4,12 +4,12 @@ import dataclasses
 
 from msgspec.structs import replace
 
+from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.contract import write_form
 from rubricator.learn.generate.decoys import Theorems, write_warning
 from rubricator.learn.generate.inserts import Inserts
 from rubricator.learn.generate.ladder import choose_ladder, marked_level
 from rubricator.learn.generate.levels import Echo
-from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.sized_levels import choose_levels
 from rubricator.learn.generate.style import Shape
 from rubricator.learn.generate.writer import Writer

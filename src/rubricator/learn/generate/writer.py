@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from rubricator.document.model import Role
 from rubricator.learn.generate.breaker import Run
+from rubricator.learn.generate.canvas import Draft, Sheet
 from rubricator.learn.generate.dice import Dice
-from rubricator.learn.generate.flow import Flow
 from rubricator.learn.generate.levels import Echo, Level, Path, format_label, number_of
-from rubricator.learn.generate.sheet import Draft, Sheet
+from rubricator.learn.generate.pouring import Flow
 from rubricator.learn.generate.style import Align, Kind, Pen, Shape, Theme
 from rubricator.learn.generate.words import Words, capitalise
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from rubricator.document import Block, Document, Line, Region
 from rubricator.document.boxes import holds_centre
+from rubricator.server.review.parents import settle, tied_again
 from rubricator.server.review.state import Aspect, Review, unused_ids
-from rubricator.server.review.tree import settle, tied_again
 
 
 @dataclass(eq=False)

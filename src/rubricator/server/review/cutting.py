@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from rubricator.document import Block, Cell, Line, Region, Role, Span
 from rubricator.document.boxes import enclosing
+from rubricator.document.numbering import read_marker
 from rubricator.document.table import grid_size
 from rubricator.export.wording import trimmed
-from rubricator.structure.numbering import read_marker
 
 Range = TypeVar("Range", Line, Span, Cell)
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rubricator.document import FURNITURE, Block, Document, Role
-from rubricator.learn.labels.corpus import tidy
 from rubricator.server.review import edits
 from rubricator.server.review.cutting import with_role
 from rubricator.server.review.edits import Edit, EditError
 from rubricator.server.review.looks import Looks
+from rubricator.server.review.parents import IN_SECTION, levels_of, settle, tied_again
 from rubricator.server.review.reshaping import merge, redraw, split
 from rubricator.server.review.state import Aspect, Review
-from rubricator.server.review.tree import IN_SECTION, levels_of, settle, tied_again
+from rubricator.tasks.labels.training.corpus import tidy
 
 
 class _Change(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from rubricator.document import Block, Document, Span
-from rubricator.structure.numbering import read_marker
+from rubricator.document.numbering import read_marker
 
 _SHORT = 100  # characters
 _MARGIN = 0.08  # of the page's height

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from rubricator.document import FURNITURE, Block, Box, Document, Region
 from rubricator.document.boxes import holds_centre
+from rubricator.document.numbering import read_marker
 from rubricator.server.review.cutting import cut, join, with_role
 from rubricator.server.review.edits import EditError
 from rubricator.server.review.state import unused_ids
-from rubricator.structure.numbering import read_marker
 
 _SMALLEST_BOX = 2.0  # points
 _NO_BLOCK = "?"  # As a parent, it has a block placed in the section that it stands in.

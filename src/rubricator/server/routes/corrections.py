@@ -15,7 +15,7 @@ from rubricator.server.review.edits import Edit
 from rubricator.server.review.looks import Looks
 from rubricator.server.service import Running
 from rubricator.server.wire import body_of, described, reply
-from rubricator.structure.labels.explain import Reason
+from rubricator.tasks.kinds.explanation import Reason
 
 router = APIRouter(tags=["corrections"])
 

@@ -3,9 +3,9 @@
 import re
 from itertools import groupby
 
+from rubricator.document.numbering import read_marker
 from rubricator.layout.tables.cells import Table
 from rubricator.layout.tables.header import is_datum
-from rubricator.structure.numbering import read_marker
 
 _DEFINES = re.compile(r"[“\"‘'][^”\"]{1,80}[”\"’']\W*$|.{1,80}?\t(?:shall )?(?:means?|ha(?:s|ve) the meaning)\b").match
 _PROSE_WORDS, _MOST_HEADER_ROWS = 9, 3

@@ -1,1 +1,0 @@
-"""Judging models against corrected documents: metrics, cross-validation and reports."""

@@ -1,0 +1,138 @@
+"""Pour paragraphs into columns and pages."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rubricator.learn.generate.breaker import Row, Run, break_lines, height
+from rubricator.learn.generate.canvas import Sheet
+from rubricator.learn.generate.style import Shape, Theme
+
+_NOTE_GAP = 12.0
+_SLACK_ON_LEFT = {"left": 0.0, "justify": 0.0, "centre": 0.5, "right": 1.0}
+
+
+class Flow:
+    """A cursor that moves down the columns. It starts at the top of `page`, in one full-width column."""
+
+    def __init__(self, sheet: Sheet, theme: Theme, page: int) -> None:
+        self.sheet, self.theme, self.page = sheet, theme, page
+        self.columns, self.column = 1, 0
+        self.top = self.y = theme.top
+        self.bottom = theme.bottom
+        self._space_owed = 0.0
+        self._notes: list[tuple[list[Row], Shape]] = []
+
+    @property
+    def width(self) -> float:
+        theme = self.theme
+        return (theme.right - theme.left - theme.gutter * (self.columns - 1)) / self.columns
+
+    @property
+    def x(self) -> float:
+        return self.theme.left + self.column * (self.width + self.theme.gutter)
+
+    @property
+    def progress(self) -> float:
+        """How many pages are full, with a fraction."""
+        down = (self.y - self.theme.top) / (self.theme.bottom - self.theme.top)
+        return self.page - 1 + (self.column + down) / self.columns
+
+    def start_columns(self) -> None:
+        """Divide what is left of a full-width page into the theme's columns."""
+        if self.columns != self.theme.columns:
+            self.take(0, self.theme.pen.size)
+            self.need(90)
+            self.columns, self.top = self.theme.columns, self.y
+
+    def new_page(self, columns: int | None = None) -> None:
+        self.close_column()
+        self.page, self.column, self.columns = self.sheet.add_page(), 0, columns or self.columns
+        self.top = self.y = self.theme.top
+        if shortfalls := self.theme.shortfalls:
+            self.bottom -= shortfalls[self.page % len(shortfalls)]
+
+    def close_column(self) -> None:
+        """Print the footnotes that this column has kept room for."""
+        if self._notes:
+            y = self.bottom + _NOTE_GAP
+            self.sheet.stroke(self.page, (self.x, y - 3, self.x + self.width / 3, y - 3))
+            for rows, shape in self._notes:
+                y = self.print_rows(rows, shape, self.x, y, self.width)
+        self._notes, self.bottom = [], self.theme.bottom
+
+    def need(self, room: float) -> None:
+        """Move to the next column unless `room` is left in this one."""
+        if self.y + room <= self.bottom or self.y == self.theme.top:
+            return
+        if self.column + 1 == self.columns:
+            self.new_page()
+        else:
+            self.close_column()
+            self.column, self.y = self.column + 1, self.top
+
+    def take(self, room: float, before: float = 0, after: float = 0) -> float:
+        """Claim an unbroken stretch of the column, and return its top."""
+        self._skip(before)
+        self.need(room)
+        self.y += room
+        self._space_owed = after
+        return self.y - room
+
+    def close_up(self) -> None:
+        """Drop the space that the last block asked for below it."""
+        self._space_owed = 0
+
+    def footnote(self, runs: Sequence[Run], shape: Shape) -> None:
+        rows = break_lines(runs, shape, self.width)
+        self.need(height(rows, shape) + _NOTE_GAP + 7 * self.theme.pen.size)
+        self.bottom -= height(rows, shape) + (0 if self._notes else _NOTE_GAP)
+        self._notes.append((rows, shape))
+
+    def write(self, runs: Sequence[Run], shape: Shape) -> None:
+        rows = break_lines(runs, shape, self.width)
+        self._skip(shape.before)
+        whole = shape.keep or shape.fill
+        self.need(height(rows if whole else rows[:2], shape) + shape.keep)
+        if shape.fill:
+            box = (self.x - 2, self.y - 2, self.x + self.width + 2, self.y + height(rows, shape) + 1)
+            self.sheet.fill(self.page, box, shape.fill)
+        for row in rows:
+            self.need(row.size * shape.leading)
+            self.y = self.print_rows([row], shape, self.x, self.y, self.width)
+        if shape.rule:
+            self.sheet.stroke(self.page, (self.x, self.y + 1, self.x + self.width, self.y + 1), shape.rule, 0.8)
+        self.y += 3 if shape.rule or shape.fill else 0
+        self._space_owed = shape.after
+
+    def print_rows(self, rows: Sequence[Row], shape: Shape, x: float, y: float, width: float) -> float:
+        """Print rows downwards from `y` without moving the cursor, and return where they end."""
+        for row in rows:
+            size = row.size
+            self._print_row(row, shape, x, y + size * (0.3 + shape.leading / 2), width)
+            y += size * shape.leading
+        return y
+
+    def _skip(self, before: float) -> None:
+        if self.y > self.top:
+            self.y += max(before, self._space_owed)
+        self._space_owed = 0
+
+    def _print_row(self, row: Row, shape: Shape, x: float, baseline: float, width: float) -> None:
+        slack = max(0.0, width - shape.right - row.pieces[-1].end)
+        x += slack * _SLACK_ON_LEFT[shape.align]
+        first, last = row.pieces[0], row.pieces[-1]
+        spaces = sum(piece.text.count(" ") + (piece.lead == " " and piece is not first) for piece in row.pieces)
+        stretch = slack / spaces if shape.align == "justify" and row.wrapped and spaces else 0.0
+        for draft, group in groupby(row.pieces, key=lambda piece: piece.run.draft):
+            pieces, text, edges = list(group), "", []
+            for piece in pieces:
+                x += stretch if piece.lead == " " and piece is not first else 0
+                start = x + piece.x
+                x += stretch * piece.text.count(" ")
+                edges += [start, x + piece.end]
+                printed = piece.text + "-" if row.hyphenated and piece is last else piece.text
+                self.sheet.ink(self.page, printed, piece.run.pen, start, x + piece.end, baseline, stretch)
+                text += " " + piece.text if text and piece.lead else piece.text
+            size = max(piece.run.pen.size for piece in pieces)
+            box = (edges[0], baseline - 0.8 * size, edges[-1], baseline + 0.2 * size)
+            self.sheet.record(draft, text, self.page, box, self.column, " " if pieces[0].lead else "")

@@ -1,0 +1,141 @@
+"""A file's pages as lines. Those of a long PDF, and those of any scan, are shared out among processes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeVar
+
+from pypdfium2 import PdfDocument
+
+from rubricator.document import Block
+from rubricator.layout.lines import PageLines, set_lines
+from rubricator.options import Options
+from rubricator.pages.pasted import find_unread
+from rubricator.read.page import Bookmark
+from rubricator.read.pdf.hints import read_bookmarks
+from rubricator.read.pdf.pages import PAGES_TOGETHER, read_pages
+from rubricator.read.pdfium import open_pdf, page_count
+from rubricator.read.source import Input, open_source
+from rubricator.read.text import decode, read_text
+from rubricator.workers.launch import can_fork
+from rubricator.workers.pool import core_count, share_out
+
+# A helper takes about as long to start as this many pages take to read: if it is forked, and if it is not.
+_PAGES_WORTH_A_FORK, _PAGES_WORTH_A_HELPER = 12, 80
+_FEWEST_PAGES_A_TASK, _MOST_TASKS_A_PROCESS = 6, 20
+
+Progress = Callable[[int, int], None]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass
+class Reading:
+    """`detected` holds, by page number, the textless blocks that a detector saw on each scanned page.
+
+    `page_count` is that of the whole file.
+    """
+
+    pages: list[PageLines]
+    bookmarks: list[Bookmark] = field(default_factory=list)
+    detected: dict[int, list[Block]] = field(default_factory=dict)
+    page_count: int | None = None
+
+
+def read_input(given: Input, options: Options, jobs: int | None, progress: Progress | None) -> Reading:
+    """`progress` may start again, when the scans among a PDF's pages are read."""
+    if given.kind == "text":
+        pages = read_text(decode(given.read(), given.name), given.name)
+        tasks = in_steps(options.page_numbers(len(pages), given.name), PAGES_TOGETHER)
+        chosen = share_pages(lambda task: set_lines([pages[n - 1] for n in task]), tasks, 1, progress)
+        return Reading(list(chosen), page_count=len(pages))
+    if given.kind == "pdf":
+        reading = _read_pdf(given, options, jobs, progress)
+    else:
+        with open_source(given, given.name) as image:
+            reading = Reading([], page_count=image.count)
+    if given.kind == "pdf" and not any(page.unread for page in reading.pages):
+        return reading
+    from rubricator.pages.scans import with_scans
+
+    return with_scans(reading, given, options, jobs, progress)
+
+
+def text_pages(text: str, name: str) -> list[PageLines]:
+    return [page for some in in_steps(read_text(text, name), PAGES_TOGETHER) for page in set_lines(some)]
+
+
+def pdf_pages(
+    source: Path | bytes,
+    name: str,
+    numbers: Sequence[int] | None = None,
+    password: str | None = None,
+    include_hidden: bool = False,
+    pasted: bool = False,
+) -> list[PageLines]:
+    with open_pdf(source, name, password) as pdf:
+        return _read_open(pdf, numbers or range(1, page_count(pdf) + 1), include_hidden, pasted)
+
+
+def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progress | None) -> Reading:
+    with open_pdf(given.content, given.name, options.password) as pdf:
+        numbers = options.page_numbers(page_count(pdf), given.name)
+        worth_a_helper = _PAGES_WORTH_A_FORK if can_fork() else _PAGES_WORTH_A_HELPER
+        processes = min(jobs or core_count(), 1 + len(numbers) // worth_a_helper)
+        # Pictures are looked into only if OCR could then read them.
+        hidden, pasted = options.include_hidden, options.reads_all and _has_ocr()
+        elsewhere = partial(
+            pdf_pages, given.content, given.name, password=options.password, include_hidden=hidden, pasted=pasted
+        )
+        here = partial(_read_open, pdf, include_hidden=hidden, pasted=pasted)
+        tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, PAGES_TOGETHER)
+        pages = sorted(share_pages(elsewhere, tasks, processes, progress, here), key=lambda page: page.page.number)
+        return Reading(pages, read_bookmarks(pdf), page_count=page_count(pdf))
+
+
+def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:
+    return [pages[start : start + step] for start in range(0, len(pages), step)]
+
+
+def _shrinking(pages: Sequence[int], processes: int) -> list[Sequence[int]]:
+    """Large tasks, since a helper opens the file anew for each, and then small ones, so that all finish together."""
+    tasks, start, largest = [], 0, max(2 * PAGES_TOGETHER, len(pages) // (_MOST_TASKS_A_PROCESS * processes))
+    while start < len(pages):
+        size = min(largest, max((len(pages) - start) // (2 * processes), _FEWEST_PAGES_A_TASK))
+        tasks.append(pages[start : start + size])
+        start += size
+    return tasks
+
+
+@cache
+def _has_ocr() -> bool:
+    return all(map(find_spec, ("cv2", "rapidocr")))
+
+
+def share_pages(
+    work: Callable[[Sequence[Item]], list[Result]],
+    tasks: Sequence[Sequence[Item]],
+    processes: int,
+    progress: Progress | None,
+    here: Callable[[Sequence[Item]], list[Result]] | None = None,
+) -> Iterator[Result]:
+    """Each page's result, in any order. A task is some pages."""
+    total, done = sum(map(len, tasks)), 0
+    if progress:
+        progress(0, total)
+    for _, results in share_out(work, tasks, processes, here):
+        yield from results
+        done += len(results)
+        if progress:
+            progress(done, total)
+
+
+def _read_open(pdf: PdfDocument, numbers: Sequence[int], include_hidden: bool, pasted: bool) -> list[PageLines]:
+    pages = []
+    for contents in read_pages(pdf, numbers, include_hidden):
+        for content, lines in zip(contents, set_lines(contents), strict=True):
+            lines.unread = find_unread(pdf, content, lines) if pasted or content.page.problem else None
+            pages.append(lines)
+    return pages

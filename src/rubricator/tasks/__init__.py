@@ -1,0 +1,1 @@
+"""What users can train: one folder a task, with its protocol, methods, training and evaluation."""

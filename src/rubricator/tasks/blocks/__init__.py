@@ -1,0 +1,1 @@
+"""Finding the blocks in a picture of a page."""

@@ -1,0 +1,1 @@
+"""Document families, each of which may have a labeller of its own."""

@@ -1,0 +1,1 @@
+"""Scoring the choice of a family."""

@@ -1,0 +1,1 @@
+"""Ways to tell a document's family."""

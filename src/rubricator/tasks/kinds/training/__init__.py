@@ -1,0 +1,1 @@
+"""Learning families from corrected documents."""

@@ -1,0 +1,1 @@
+"""The user's own labels for blocks."""

@@ -1,0 +1,1 @@
+"""The facts about a document's blocks that labellers read."""

@@ -1,0 +1,1 @@
+"""The zone classifiers. Those that need torch to run hold their training too."""

@@ -1,0 +1,1 @@
+"""Training the zone classifiers that run on numpy alone."""

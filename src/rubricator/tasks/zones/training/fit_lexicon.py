@@ -1,0 +1,31 @@
+"""Counting which words and pairs of words each zone uses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rubricator.document import ZONES, Block
+from rubricator.structure.text import TextStatistics
+from rubricator.tasks.zones.methods.lexicon import KEY_BITS, Lexicon, phrase_keys
+from rubricator.tasks.zones.methods.light_features import excerpts
+from rubricator.tasks.zones.numbered_zones import zone_numbers
+
+_LEAST_DOCUMENTS = 8
+_RARE = 0.004  # of a zone's blocks
+
+
+def count_lexicon(contracts: Sequence[Sequence[Block]]) -> Lexicon:
+    """Each contract has an equal say on each of its zones. Only phrases that many use are kept, and so no names."""
+    shares, users = np.zeros((1 << KEY_BITS, len(ZONES))), np.zeros(1 << KEY_BITS, int)
+    having = np.full(len(ZONES), 1e-9)
+    for blocks in contracts:
+        text, zones = TextStatistics(excerpts(blocks)), zone_numbers(blocks)
+        owners = np.repeat(np.arange(len(blocks)), text.word_count)
+        owners, keys = np.divmod(np.unique(owners[:, None] << KEY_BITS | phrase_keys(text)), 1 << KEY_BITS)
+        sizes = np.bincount(zones, minlength=len(ZONES))
+        np.add.at(shares, (keys, zones[owners]), 1 / sizes[zones[owners]])
+        users[keys] += 1
+        having += sizes > 0
+    keys = np.flatnonzero(users >= _LEAST_DOCUMENTS)
+    scores = np.log(shares[keys] / having + _RARE)
+    return Lexicon(keys.astype(np.int32), (scores - scores.mean(axis=1, keepdims=True)).astype(np.float16))
