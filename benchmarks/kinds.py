@@ -11,8 +11,8 @@ from statistics import fmean
 
 from labels import LEARNED, parsed
 
-from rubricator.tasks.kinds.methods.nearest import UNKNOWN
 from rubricator.tasks.kinds.profile import profile
+from rubricator.tasks.kinds.protocol import UNKNOWN
 from rubricator.tasks.kinds.training.train_nearest import fit_profiles
 
 FAMILIES = {

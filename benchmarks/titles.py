@@ -13,6 +13,7 @@ from title_corrections import HeldOut, held_out, scorer
 
 import rubricator
 from rubricator.document import Block
+from rubricator.learn.f1 import f1_score
 from rubricator.learn.markdown_table import markdown_table
 from rubricator.networks.network import load_models
 from rubricator.pages.reading import pdf_pages
@@ -20,16 +21,16 @@ from rubricator.structure.analyse import analyse
 from rubricator.tasks.titles.evaluation.scoring import Fold, Shipped, cross_validate, pooled, score, split_examples
 from rubricator.tasks.titles.protocol import TitleClassifier
 from rubricator.tasks.titles.settings import FEATURE_SETS, Settings
+from rubricator.tasks.titles.task import TITLES_TASK
 from rubricator.tasks.titles.training.examples import Corrections, from_document
 from rubricator.tasks.titles.training.fintoc_table import Table
-from rubricator.trained import TASKS, import_trainer, untrained_model
 
 SETS, FOLDS, TABLE = ("contracts", "outlines"), 3, "titles/annual-report-lines.csv"
 FEWEST_HEADINGS = 15
 
 
 def train(examples, method: str = "boosted") -> TitleClassifier:
-    return import_trainer("titles", method).train(examples, Settings(method=method))
+    return TITLES_TASK.trainer(method).train(examples, Settings(method=method))
 
 
 def document_folds(documents: Sequence[HeldOut]) -> list[Fold]:
@@ -42,13 +43,13 @@ def document_folds(documents: Sequence[HeldOut]) -> list[Fold]:
 def grid(options: argparse.Namespace) -> None:
     """F1 of titles, and in brackets macro F1, over blocks."""
     for name in options.sets or ("titles", *SETS):
-        fixed = {"rules": untrained_model("titles", "rules")}
+        fixed = {"rules": TITLES_TASK.ready("rules")}
         if name == "titles":
             folds = split_examples(Table(options.data / TABLE).labelled(), FOLDS, 0, name)
         else:
             folds, fixed["shipped"] = document_folds(list(held_out(name, options.data, options.folds))), Shipped()
         scores = {key: [pooled([score(key, model, test) for _, test in folds])] for key, model in fixed.items()}
-        for method in options.method or TASKS["titles"].methods:
+        for method in options.method or TITLES_TASK.methods:
             sets = FEATURE_SETS[:1] if method == Settings.method else FEATURE_SETS
             scores[method] = [cross_validate(folds, Settings(method=method, features=features)) for features in sets]
         cells = {key: [f"{one.f1()[0]:.3f} ({one.f1().mean():.3f})" for one in row] for key, row in scores.items()}
@@ -81,7 +82,7 @@ def parses(options: argparse.Namespace) -> None:
             "boosted": [train(training) for training, _ in folds],
             "boosted, from the table": [from_table] * FOLDS,
             "extra-trees E1": [train(training, "extra-trees") for training, _ in folds],
-            "rules": [untrained_model("titles", "rules")] * FOLDS,
+            "rules": [TITLES_TASK.ready("rules")] * FOLDS,
         }.items():
             each = [figures(one, one.parse(by_fold[one.fold]), options.data) for one in documents]
             rows.append([key, *(f"{fmean(one[f] for one in each):.3f}" for f in ("heading_f1", "outline_f1"))])
@@ -136,7 +137,7 @@ def made_up_houses(bystanders: Bystanders) -> Iterator[list[str]]:
     def f1(pdf: bytes, true: list[str], model: TitleClassifier | None) -> float:
         blocks = analyse(pdf_pages(pdf, style), [], load_models(), model)
         found = [block.text for block in blocks if block.role == "heading"]
-        return 2 * len(set(found) & set(true)) / (len(found) + len(true))
+        return f1_score(len(set(found) & set(true)), len(true), len(found))
 
     for style in STYLES:
         made = [house_document(style, seed) for seed in range(100, 135)]
@@ -153,7 +154,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of data sets; the scorer is in ../bench beside it")
     parser.add_argument("folds", type=Path, help="the --out of recipes/train.py --folds 3")
     parser.add_argument("--sets", nargs="+", choices=("titles", *SETS))
-    parser.add_argument("--method", nargs="+", choices=TASKS["titles"].methods, help="for the grid (default: all)")
+    parser.add_argument("--method", nargs="+", choices=TITLES_TASK.methods, help="for the grid (default: all)")
     options = parser.parse_args()
     parts[options.part](options)
 

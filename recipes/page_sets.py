@@ -20,7 +20,7 @@ from rubricator.arrays import box_areas, shared_areas
 from rubricator.document import Block, Document
 from rubricator.document.boxes import enclosing
 from rubricator.learn.generate import generate
-from rubricator.read.image import draw_page
+from rubricator.read.pdf.page_picture import draw_page
 from rubricator.tasks.blocks.training.annotations.corrected import opens, printed_boxes
 
 KINDS = "heading paragraph list_item caption footnote formula form contents_entry table figure signature".split()

@@ -8,6 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from rubricator.networks.network import SHIPPED
+from rubricator.tasks.blocks.protocol import BlockDetector
 from rubricator.tasks.blocks.training.annotations import read_pages
 from rubricator.tasks.blocks.training.examples import LabelledPage
 from rubricator.tasks.blocks.training.sampling import kinds_of
@@ -15,7 +16,6 @@ from rubricator.tasks.blocks.training.train_yolo import export, fit
 from rubricator.tasks.blocks.training.yolo_network import SIZES, Yolo
 from rubricator.tasks.blocks.training.yolo_pages import PageMaker
 from rubricator.trained import save_model
-from rubricator.vision.detections import BlockDetector
 from rubricator.vision.selection import holders, select
 
 STEPS, CHECKPOINT = 22_000, 1000

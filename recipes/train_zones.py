@@ -15,8 +15,9 @@ from rubricator.learn.generate import generate
 from rubricator.networks.network import SHIPPED, Network
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
-from rubricator.tasks.zones.assign import assign_zones, content_blocks
+from rubricator.tasks.zones.assign import assign_zones
 from rubricator.tasks.zones.is_contract import is_contract
+from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings
 from rubricator.tasks.zones.training.train_light import train, train_contract_detector
 

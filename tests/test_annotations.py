@@ -11,7 +11,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 import rubricator
 from rubricator.pages.reading import pdf_pages
 from rubricator.read.pdf.hints import read_bookmarks
-from rubricator.read.pdfium import open_pdf
+from rubricator.read.pdf.opening import open_pdf
 
 SENTENCE = "The buyer shall pay within thirtysixty days."
 BESIDE = [300, HEIGHT - 206, 500, HEIGHT - 186]

@@ -25,7 +25,7 @@ from rubricator.batch.convert import Conversion
 from rubricator.batch.names import output_names
 from rubricator.batch.places import place
 from rubricator.batch.plan import Plan
-from rubricator.export import ExportSettings
+from rubricator.export.settings import ExportSettings
 from rubricator.options import Options
 
 PDF = EXAMPLE.read_bytes()

@@ -16,8 +16,9 @@ from rubricator.tasks.blocks.methods.normalised_page import as_sheet
 from rubricator.tasks.blocks.methods.smoothing import smooth
 from rubricator.tasks.blocks.methods.suppression import choose
 from rubricator.tasks.blocks.methods.two_stage import cut
+from rubricator.tasks.blocks.task import BLOCKS_TASK
 from rubricator.tasks.blocks.training.train_retinanet import fit_anchors
-from rubricator.trained import load_model, untrained_model
+from rubricator.tasks.catalogue import load_model
 from rubricator.vision import runtime
 
 EFFORTS = {"contours": 0.03, "proposals": 0.005, "retinanet": 0.003}
@@ -71,7 +72,7 @@ def first_rows(out):
 
 @pytest.mark.parametrize("method", [*EFFORTS, "smoothing"])
 def test_every_detector_keeps_the_protocol_on_any_picture(method, trained):
-    detector = untrained_model("blocks", method) if method == "smoothing" else load_model(trained(method))
+    detector = BLOCKS_TASK.ready(method) if method == "smoothing" else load_model(trained(method))
     noise = np.random.default_rng(0).choice(np.uint8([0, 255]), (300, 200), p=[0.02, 0.98])
     odd = [np.full(shape, shade, np.uint8) for shape, shade in (((1, 1), 0), ((2, 3000), 255), ((900, 700), 0))]
     for picture in (np.asarray(text_page()[0]), noise, *odd):
@@ -91,7 +92,7 @@ def test_the_baseline_learns_and_is_scored_beside_smoothing(run, gold, trained, 
 
 def test_trained_detectors_run_without_torch(trained):
     script = (
-        "import sys, numpy; sys.modules['torch'] = None; from rubricator.trained import load_model\n"
+        "import sys, numpy; sys.modules['torch'] = None; from rubricator.tasks.catalogue import load_model\n"
         "for folder in sys.argv[1:]: load_model(folder).detect(numpy.eye(99, dtype='uint8'))"
     )
     subprocess.run([sys.executable, "-c", script, trained("contours"), trained("retinanet")], check=True)
@@ -204,7 +205,7 @@ def test_smoothing_gives_each_block_its_type():
         pen.rectangle(box, None if kind in ("graphic", "mixed") else 60, 0, 2)
     pen.line(drawn["graphic"], 0, 2)
     pen.multiline_text((100, 870), "\n".join([LINE] * 4), 0, ImageFont.load_default(15))
-    found = untrained_model("blocks", "smoothing").detect(np.asarray(picture.resize((1700, 2200))))
+    found = BLOCKS_TASK.ready("smoothing").detect(np.asarray(picture.resize((1700, 2200))))
     assert found.kinds.count("paragraph") == 2 and box_overlaps(found.boxes[:2] / 2, paragraphs).min() > 0.9
     others = dict(zip(found.kinds[2:], found.boxes[2:] / 2, strict=True))
     assert others.keys() == drawn.keys() and all(np.allclose(others[kind], drawn[kind], atol=3) for kind in drawn)

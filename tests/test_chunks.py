@@ -9,9 +9,10 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from rubricator import InvalidFileError
 from rubricator.document import FURNITURE, Block, Line, Region
-from rubricator.export import ExportSettings, to_bytes
+from rubricator.export import to_bytes
 from rubricator.export.chunks import to_chunks
 from rubricator.export.sentences import sentence_starts
+from rubricator.export.settings import ExportSettings
 
 WORDS = ["The", "buyer", "pays.", "goods;", "Inc.", "4.2", "\n", "支付。", "é", "x" * 70]
 TEXTS = st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join)

@@ -8,7 +8,7 @@ import pytest
 
 from rubricator.cli.arguments import read_arguments
 from rubricator.export import FORMATS
-from rubricator.trained import TASKS
+from rubricator.tasks.catalogue import TASKS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -18,8 +18,9 @@ from pycocotools.coco import COCO
 
 import rubricator
 from rubricator.document import ROLES, ZONES, Page, PageProblem, Span
-from rubricator.export import FORMATS, ExportSettings, page, to_bytes, xml
+from rubricator.export import FORMATS, page, to_bytes, xml
 from rubricator.export.outline import to_outline
+from rubricator.export.settings import ExportSettings
 
 SCHEMA = etree.XMLSchema(etree.fromstring(xml.xml_schema().encode()))
 OURS, PAGE = {None: xml.NAMESPACE}, {None: page.NAMESPACE}

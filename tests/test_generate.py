@@ -6,7 +6,7 @@ from functools import cache
 import pypdfium2
 import pytest
 
-from rubricator.document.model import FURNITURE, ROLES
+from rubricator.document import FURNITURE, ROLES
 from rubricator.learn.generate import generate
 
 SEEDS = range(12)

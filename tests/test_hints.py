@@ -8,7 +8,7 @@ from pdfs import EXAMPLE, Sheet, edited, tree, with_bookmarks
 import rubricator
 from rubricator.pages.reading import pdf_pages
 from rubricator.read.pdf.hints import read_bookmarks
-from rubricator.read.pdfium import open_pdf
+from rubricator.read.pdf.opening import open_pdf
 from rubricator.structure.flow import Flow
 from rubricator.structure.hints import favour_headings, hinted_levels
 from rubricator.structure.passages import CLASSES, HEADING, PARAGRAPH, Verdicts

@@ -13,7 +13,7 @@ from pdfs import EXAMPLE, Sheet, edited
 import rubricator
 from rubricator.learn.generate import generate
 from rubricator.pages.reading import pdf_pages
-from rubricator.read.image import draw_page
+from rubricator.read.pdf.page_picture import draw_page
 
 
 def odd_pages():

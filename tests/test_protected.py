@@ -16,7 +16,7 @@ from serving import CONTRACT, serving
 from test_portfolio import COVER, page, portfolio
 
 from rubricator.errors import FileAccessError
-from rubricator.export import ExportSettings
+from rubricator.export.settings import ExportSettings
 from rubricator.read.pdf.passwords import open_with_password
 from rubricator.server import tasks
 from rubricator.server.encryption import encrypted_like

@@ -6,8 +6,8 @@ from pdfs import EXAMPLE
 
 import rubricator
 from rubricator import Block, Document, Page, teaching
+from rubricator.tasks.catalogue import load_model
 from rubricator.tasks.kinds.labelling import assign_labels
-from rubricator.trained import load_model
 
 example = runpy.run_path(str(EXAMPLE.with_name("teach_labels.py")))
 

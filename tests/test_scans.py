@@ -20,9 +20,9 @@ from soundness import assert_sound
 
 import rubricator
 from rubricator.arrays import box_overlaps
+from rubricator.vision.box_order import reading_order
 from rubricator.vision.ocr import OcrWord, choice
 from rubricator.vision.ocr.confusables import mend_number
-from rubricator.vision.order import reading_order
 
 needs_tesseract = pytest.mark.skipif(not choice.tesseract_data(["eng"]), reason="Tesseract's data is not installed")
 

@@ -17,9 +17,10 @@ from pdfs import EXAMPLE, PROSE
 
 import rubricator
 from rubricator import teaching
+from rubricator.tasks.catalogue import TASKS, load_model
 from rubricator.tasks.titles.text_rows import Row
-from rubricator.tasks.zones.assign import content_blocks
-from rubricator.trained import MANIFEST, MODEL_FORMAT_VERSION, TASKS, load_model
+from rubricator.tasks.zones.protocol import content_blocks
+from rubricator.trained import MANIFEST, MODEL_FORMAT_VERSION
 
 STORED = Path(__file__).parent / "stored"
 letters = runpy.run_path(str(EXAMPLE.with_name("teach_labels.py")))
@@ -59,10 +60,10 @@ def test_every_way_to_load_a_model_has_a_sample():
     for path in (STORED / f"models-version-{MODEL_FORMAT_VERSION}").glob("*.zip"):
         with ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))
-        sampled.add(TASKS[manifest["task"]].methods[manifest["method"]].loader)
-    loaders = {method.loader for task in TASKS.values() for method in task.methods.values()}
+        sampled.add((manifest["task"], TASKS[manifest["task"]].methods[manifest["method"]].loader))
+    loaders = {(task.name, method.loader) for task in TASKS.values() for method in task.methods.values()}
     # This one is the model of `contours` with a third party's network beside it.
-    assert loaders - sampled == {"tasks.blocks.methods.proposals"}, "see tests/stored_models.py"
+    assert loaders - sampled == {("blocks", "methods.proposals")}, "see tests/stored_models.py"
 
 
 @samples("labels-*", "kinds-*")

@@ -16,8 +16,8 @@ from rubricator.layout.lines import set_lines
 from rubricator.pages.reading import Reading
 from rubricator.pipeline import Options, structure
 from rubricator.read.page import GRAPHIC, HORIZONTAL, VERTICAL, WORD, PageWords, Style
+from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.pages import read_pages
-from rubricator.read.pdfium import open_pdf
 
 PRICES = [
     ["Item", "Quantity", "Unit price", "Total"],

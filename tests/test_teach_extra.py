@@ -11,7 +11,8 @@ from house_styles import corrected, house_document
 from pdfs import EXAMPLE
 
 import rubricator
-from rubricator.trained import TASKS
+from rubricator.tasks.labels.task import LABELS_TASK
+from rubricator.tasks.titles.task import TITLES_TASK
 
 SCRIPT = EXAMPLE.with_name("teach_labels.py")
 HEAVY = "cv2 onnx onnxruntime pycocotools rapidocr safetensors timm torch torchvision transformers yaml".split()
@@ -52,7 +53,7 @@ def test_the_example(python, tmp_path):
     assert "\nrecipient " in output(python(SCRIPT, tmp_path / "example"))
 
 
-@pytest.mark.parametrize("method", TASKS["labels"].methods)
+@pytest.mark.parametrize("method", LABELS_TASK.methods)
 def test_labels(python, folder, method):
     commands = [
         f"train letters --method {method} --effort 0.3 --out {method}",
@@ -78,7 +79,7 @@ def test_kinds(python, folder):
 
 
 def test_titles(python, folder):
-    methods = TASKS["titles"].methods
+    methods = TITLES_TASK.methods
     commands = [
         *(f"train handbooks --task titles --method {method} --effort 0.3 --out t-{method}" for method in methods),
         *(f"parse handbook.pdf --model t-{method} --to json --out by-t-{method}" for method in methods),

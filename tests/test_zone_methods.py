@@ -17,14 +17,15 @@ import rubricator
 from rubricator.cli import main
 from rubricator.document import ZONES, Block, Line, Source
 from rubricator.learn.folds import split
-from rubricator.tasks.zones.assign import content_blocks
+from rubricator.tasks.catalogue import load_model
 from rubricator.tasks.zones.evaluation import scoring
 from rubricator.tasks.zones.evaluation.line_f1 import count_lines, f1_by_zone, in_five_zones, macro_f1
 from rubricator.tasks.zones.methods import encoder as encoders
 from rubricator.tasks.zones.methods import roberta, tfidf
-from rubricator.trained import TASKS, load_model
+from rubricator.tasks.zones.protocol import content_blocks
+from rubricator.tasks.zones.task import ZONES_TASK
 
-ZONE_METHODS = TASKS["zones"].methods
+ZONE_METHODS = ZONES_TASK.methods
 EFFORTS = {"light": 0.02, "tfidf": 1, "roberta": 1, "hierarchical": 0.06, "transformer": 0.12}
 
 

@@ -25,9 +25,10 @@ from rubricator.errors import (
     PasswordError,
     RubricatorError,
 )
-from rubricator.export import FORMATS, ExportSettings, to_bytes
+from rubricator.export import FORMATS, to_bytes
 from rubricator.export.json import load, to_json
 from rubricator.export.markdown import to_markdown
+from rubricator.export.settings import ExportSettings
 
 # numpy and pdfium load on first use: `load` needs neither, and the command sets their threads first.
 _LAZY = {

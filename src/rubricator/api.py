@@ -3,7 +3,7 @@
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
@@ -16,14 +16,13 @@ from rubricator.document import Document
 from rubricator.errors import PageWarning
 from rubricator.files import read_file
 from rubricator.options import Ocr, Options, language_codes, page_ranges
-from rubricator.workers import ONE_THREAD
+from rubricator.workers import ONE_THREAD, Progress
 from rubricator.workers.launch import has_interpreter
 from rubricator.workers.limits import Limits
 from rubricator.workers.pool import core_count, parsing_pool
 from rubricator.workers.serving import report_progress
 
 Folder = str | os.PathLike[str]
-Progress = Callable[[int, int], None]
 
 
 class _Request(NamedTuple):
@@ -85,7 +84,9 @@ def parse(
     request = _Request(*_portable(source), options, limits.processes(jobs or core_count()))
     if (time_limit or stall_limit or memory_limit) and has_interpreter():
         arguments = request, dict(os.environ)
-        packed = parsing_pool().call(_serve, *arguments, name=request.name, limits=limits, progress=progress)
+        packed = parsing_pool("rubricator.pipeline").call(
+            _serve, *arguments, name=request.name, limits=limits, progress=progress
+        )
         document = msgspec.msgpack.decode(packed, type=Document)
     else:
         with one_blas_thread():

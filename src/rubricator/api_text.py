@@ -8,7 +8,7 @@ from rubricator.document import Block, Document, Source, Zone
 from rubricator.options import Options
 from rubricator.pages.reading import Reading, text_pages
 from rubricator.pipeline import finish, structure
-from rubricator.tasks.zones.assign import ZoneClassifier, shipped_classifier
+from rubricator.tasks.zones.assign import shipped_classifier
 
 
 def parse_text(text: str, *, contract: bool | None = None, model: Folder | Sequence[Folder] = ()) -> Document:
@@ -25,5 +25,5 @@ def classify_segments(segments: Iterable[str], *, model: Folder | Sequence[Folde
         raise TypeError("give a list of segments, or use parse_text for a whole text")
     texts = (" ".join(segment.encode(errors="replace").decode().split()) for segment in segments)
     blocks = [Block(f"b{position}", "paragraph", text) for position, text in enumerate(texts, 1)]
-    classifier: ZoneClassifier = Options(models=model_folders(model)).model("zones") or shipped_classifier()
+    classifier = Options(models=model_folders(model)).zone_classifier() or shipped_classifier()
     return classifier.classify(blocks) if blocks else []

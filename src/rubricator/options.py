@@ -3,10 +3,23 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from rubricator.errors import InvalidFileError
-from rubricator.trained import load_model, model_manifest, untrained_model
+from rubricator.tasks.blocks.task import BLOCKS_TASK
+from rubricator.tasks.catalogue import TASKS, UNTRAINED, load_model, task_of
+from rubricator.tasks.kinds.task import KINDS_TASK
+from rubricator.tasks.labels.task import LABELS_TASK
+from rubricator.tasks.titles.task import TITLES_TASK
+from rubricator.tasks.zones.task import ZONES_TASK
+from rubricator.trained import Loaded, Task
+
+if TYPE_CHECKING:
+    from rubricator.tasks.blocks.protocol import BlockDetector
+    from rubricator.tasks.kinds.protocol import KindsModel
+    from rubricator.tasks.labels.protocol import Labeller
+    from rubricator.tasks.titles.protocol import TitleClassifier
+    from rubricator.tasks.zones.protocol import ZoneClassifier
 
 MOST_PAGES = 50_000
 Ocr = Literal["auto", "tesseract", "rapidocr", "off"]
@@ -62,12 +75,28 @@ class Options:
             )
         return sorted(numbers)
 
-    def model(self, task: str) -> Any:
+    def labeller(self) -> "Labeller | None":
+        return self._chosen(LABELS_TASK)
+
+    def title_classifier(self) -> "TitleClassifier | None":
+        return self._chosen(TITLES_TASK)
+
+    def zone_classifier(self) -> "ZoneClassifier | None":
+        return self._chosen(ZONES_TASK)
+
+    def block_detector(self) -> "BlockDetector | None":
+        return self._chosen(BLOCKS_TASK)
+
+    def kinds_model(self) -> "KindsModel | None":
+        return self._chosen(KINDS_TASK)
+
+    def _chosen(self, task: Task[Loaded]) -> Loaded | None:
         """The user's choice for a task, or None. Of several the last counts, and a method counts over a model."""
-        if method := dict(self.methods).get(task):
-            return untrained_model(task, method)
-        folders = [folder for folder in self.models if model_manifest(folder).task == task]
-        return load_model(folders[-1]) if folders else None
+        if method := dict(self.methods).get(task.name):
+            _check_untrained(task.name, method)
+            return task.ready(method)
+        folders = [folder for folder in self.models if task_of(folder) is task]
+        return task.load(folders[-1]) if folders else None
 
     @property
     def reads_all(self) -> bool:
@@ -79,4 +108,10 @@ class Options:
         for folder in self.models:
             load_model(folder)
         for task, method in self.methods:
-            untrained_model(task, method)
+            _check_untrained(task, method)
+            TASKS[task].ready(method)
+
+
+def _check_untrained(task: str, method: str) -> None:
+    if f"{task}={method}" not in UNTRAINED:
+        raise ValueError(f"{task}={method} is not one of {', '.join(UNTRAINED)}; the other methods are trained first")

@@ -6,11 +6,12 @@ from pathlib import Path
 from rubricator.document import Document, Source
 from rubricator.networks.network import load_models
 from rubricator.options import Options
-from rubricator.pages.reading import Progress, Reading, read_input
+from rubricator.pages.reading import Reading, read_input
 from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse
 from rubricator.tasks.zones.assign import assign_zones
+from rubricator.workers import Progress
 
 
 def parse_file(
@@ -28,24 +29,24 @@ def parse_file(
     if options.ocr_only and reading.detected:
         from rubricator.pages.scans import read_chosen_blocks
 
-        labelled = finish(document, options) if options.model("labels") else document
+        labelled = finish(document, options) if options.labeller() else document
         document = read_chosen_blocks(document, labelled, reading, given, options, jobs, progress)
     return finish(document, options)
 
 
 def structure(reading: Reading, source: Source | None, options: Options) -> Document:
     """The blocks and their tree. Scanned pages are still straight."""
-    blocks = analyse(reading.pages, reading.bookmarks, load_models(), options.model("titles"))
+    blocks = analyse(reading.pages, reading.bookmarks, load_models(), options.title_classifier())
     if options.ocr == "off" or options.ocr_only:
         blocks = scanned.insert_detected(blocks, reading.detected)
-    elif reading.detected and options.model("blocks"):
+    elif reading.detected and options.block_detector():
         blocks = scanned.follow_detected(blocks, reading.detected)
     return Document(source=source, pages=tuple(page.page for page in reading.pages), blocks=tuple(blocks))
 
 
 def finish(document: Document, options: Options) -> Document:
     """Zones, the contract map, and the user's own labels."""
-    document = assign_zones(document, options.model("zones"), options.contract)
+    document = assign_zones(document, options.zone_classifier(), options.contract)
     if any(block.zone for block in document.blocks):
         # Its patterns take 12 ms to compile, which other documents need not wait for.
         from rubricator.contracts import map_contract
@@ -53,7 +54,7 @@ def finish(document: Document, options: Options) -> Document:
         document = map_contract(document)
     if any(page.skew for page in document.pages):
         document = scanned.as_scanned(document)
-    labeller, kinds = options.model("labels"), options.model("kinds")
+    labeller, kinds = options.labeller(), options.kinds_model()
     if labeller or kinds:
         from rubricator.tasks.kinds.labelling import assign_labels
 

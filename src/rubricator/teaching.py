@@ -11,23 +11,25 @@ from rubricator.learn.corpus import read_corrected
 from rubricator.learn.folds import split
 from rubricator.learn.training import train_model
 from rubricator.options import Options
+from rubricator.tasks.catalogue import TASKS
 from rubricator.tasks.kinds import explanation as explaining
 from rubricator.tasks.kinds.evaluation import scoring as kinds_scoring
 from rubricator.tasks.kinds.explanation import Explanation
 from rubricator.tasks.kinds.labelling import assign_labels
-from rubricator.tasks.kinds.methods.nearest import KindsModel
+from rubricator.tasks.kinds.protocol import KindsModel
+from rubricator.tasks.kinds.task import KINDS_TASK
 from rubricator.tasks.kinds.training import train_nearest as kinds
 from rubricator.tasks.labels.evaluation.cross_validation import cross_validate, score_labeller
 from rubricator.tasks.labels.evaluation.scoring import Evaluation
 from rubricator.tasks.labels.protocol import Labeller
 from rubricator.tasks.labels.settings import Settings
+from rubricator.tasks.labels.task import LABELS_TASK
 from rubricator.tasks.labels.training.corpus import Note, check_labelled, check_trainable, label_counts, tidied
 from rubricator.tasks.labels.training.examples import examples_of
-from rubricator.trained import TASKS, load_model
 
 Folder = str | os.PathLike[str]
 Corpus = Folder | Sequence[Document]
-_DEFAULT, _USUAL = TASKS["labels"].default, Settings()
+_DEFAULT, _USUAL = LABELS_TASK.default, Settings()
 
 
 def _warn(message: str) -> None:
@@ -43,7 +45,7 @@ def train_labels(
     """
     documents, name = _labelled(corrected)
     check_trainable(documents, name, note)
-    train_model("labels", _known(method), examples_of(documents, settings.features), settings, Path(out))
+    train_model(LABELS_TASK, _known(method), examples_of(documents, settings.features), settings, Path(out))
     return dict(label_counts(documents))
 
 
@@ -60,7 +62,7 @@ def cross_validate_labels(
 
 
 def evaluate_labels(gold: Corpus, model: Folder) -> Evaluation:
-    labeller = load_model(model, "labels")
+    labeller = LABELS_TASK.load(model)
     documents, name = _labelled(gold)
     check_labelled(documents, name)
     return score_labeller(os.fspath(model), labeller, documents)
@@ -81,7 +83,7 @@ def train_kinds(
         documents += (members := tidied(members, f"{name}, family {kind}"))
         if label_counts(members):
             check_trainable(members, f"{name}, family {kind}", note)
-    train_model("kinds", TASKS["kinds"].default, kinds.Examples(documents, _known(method)), settings, Path(out))
+    train_model(KINDS_TASK, KINDS_TASK.default, kinds.Examples(documents, _known(method)), settings, Path(out))
     return {kind: len(members) for kind, members in families.items()}
 
 
@@ -91,7 +93,7 @@ def cross_validate_kinds(gold: Corpus, folds: int, *, seed: int = 0) -> Evaluati
 
 
 def evaluate_kinds(gold: Corpus, model: Folder) -> Evaluation:
-    families = load_model(model, "kinds").families
+    families = KINDS_TASK.load(model).families
     return kinds_scoring.score_families(os.fspath(model), [(families, _of_families(gold)[0])])
 
 
@@ -120,14 +122,14 @@ def learned(model: Folder | Sequence[Folder]) -> str:
 def _models(model: Folder | Sequence[Folder]) -> tuple[Labeller | None, KindsModel | None]:
     folders = [model] if isinstance(model, str | os.PathLike) else model
     options = Options(models=tuple(map(Path, folders)))
-    chosen = options.model("labels"), options.model("kinds")
+    chosen = options.labeller(), options.kinds_model()
     if not any(chosen):
         raise InvalidFileError(", ".join(map(str, folders)) or "model", "no model for labels or for kinds")
     return chosen
 
 
 def _known(method: str) -> str:
-    if method not in TASKS["labels"].methods:
+    if method not in LABELS_TASK.methods:
         raise ValueError(f"{method!r} is not one of {', '.join(TASKS['labels'].methods)}")
     return method
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, Protocol
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar, cast, get_args
 
 import msgspec
 
@@ -18,66 +18,74 @@ MODEL_FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 
 
+TaskName = Literal["labels", "titles", "zones", "blocks", "kinds"]
+Loaded = TypeVar("Loaded", covariant=True)
+_UNKNOWN = "this release does not know this kind of model; upgrade Rubricator"
+
+
 class Method(NamedTuple):
-    """The modules, below `rubricator`, that hold a method's `train(examples, settings)` and its `load(folder)`."""
+    """The modules, in its task's folder, that hold a method's `train(examples, settings)` and its `load(folder)`."""
 
     trainer: str
     loader: str
     extra: str = "teach"  # the lightest with which it trains
 
 
-class Task(NamedTuple):
-    """The first method is the default. Each of the `untrained` names a module whose `ready()` gives a model."""
+class Task(Generic[Loaded]):
+    """The methods that implement one protocol. Each is imported on first use, since it may need an extra.
 
-    methods: Mapping[str, Method]
-    untrained: Mapping[str, str] = {}
+    The first method is the default. Each of the `untrained` names a module whose `ready()` gives a model.
+    `runs_with` is the extra that every model of the task needs, whatever trained it.
+    """
 
-    @property
-    def default(self) -> str:
-        return next(iter(self.methods))
+    def __init__(
+        self,
+        name: TaskName,
+        methods: Mapping[str, Method],
+        untrained: Mapping[str, str] = {},
+        runs_with: str | None = None,
+    ) -> None:
+        self.name, self.methods, self.untrained, self.default = name, methods, untrained, next(iter(methods))
+        self._runs_with = runs_with
 
+    def trainer(self, method: str) -> ModuleType:
+        return self._import(self.methods[method].trainer, method, self.methods[method].extra)
 
-TASKS = {
-    "labels": Task(
-        {
-            "boosted": Method("tasks.labels.training.train_boosted", "tasks.labels.methods.boosted"),
-            "bayes": Method("tasks.labels.training.train_bayes", "tasks.labels.methods.bayes"),
-            "rules": Method("tasks.labels.training.train_theory", "tasks.labels.methods.theory"),
-        }
-    ),
-    "titles": Task(
-        {
-            "boosted": Method("tasks.titles.training.train_boosted", "tasks.titles.methods.boosted"),
-            **dict.fromkeys(
-                ("decision-tree", "extra-trees", "gradient-boosting", "deep-boosting"),
-                Method("tasks.titles.training.train_fintoc", "tasks.titles.methods.fintoc_trees"),
-            ),
-        },
-        {"rules": "tasks.titles.methods.seven_rules"},
-    ),
-    "zones": Task(
-        {
-            "light": Method("tasks.zones.training.train_light", "tasks.zones.methods.light", "train"),
-            "tfidf": Method("tasks.zones.training.train_tfidf", "tasks.zones.methods.tfidf"),
-            "roberta": Method("tasks.zones.methods.roberta", "tasks.zones.methods.roberta", "train"),
-            "hierarchical": Method("tasks.zones.methods.hierarchical", "tasks.zones.methods.hierarchical", "train"),
-            "transformer": Method("tasks.zones.methods.transformer", "tasks.zones.methods.transformer", "train"),
-        }
-    ),
-    "blocks": Task(
-        {
-            **dict.fromkeys(
-                ("yolo-small", "yolo-medium", "yolo-large"),
-                Method("tasks.blocks.training.train_yolo", "tasks.blocks.methods.yolo", "train"),
-            ),
-            "retinanet": Method("tasks.blocks.training.train_retinanet", "tasks.blocks.methods.retinanet", "train"),
-            "contours": Method("tasks.blocks.training.train_contours", "tasks.blocks.methods.contours", "train"),
-            "proposals": Method("tasks.blocks.training.train_proposals", "tasks.blocks.methods.proposals", "train"),
-        },
-        {"smoothing": "tasks.blocks.methods.smoothing"},
-    ),
-    "kinds": Task({"nearest": Method("tasks.kinds.training.train_nearest", "tasks.kinds.methods.nearest")}),
-}
+    def ready(self, method: str) -> Loaded:
+        """The model of a method that needs no training."""
+        model: Loaded = self._import(self.untrained[method], method, self._runs_with or "teach").ready()
+        return model
+
+    def load(self, folder: str | os.PathLike[str]) -> Loaded:
+        """A model for another task is refused."""
+        manifest = self.check(folder)
+        written = tuple(path.stat().st_mtime_ns for path in sorted(model_files(Path(folder))))
+        return cast(Loaded, self._load(Path(folder).resolve(), manifest, written))
+
+    def check(self, folder: str | os.PathLike[str]) -> "Manifest":
+        """The manifest, if the model is one of this task's methods."""
+        manifest = model_manifest(folder)
+        if manifest.task != self.name:
+            raise InvalidFileError(os.fspath(folder), f"a model for {manifest.task}, not for {self.name}; see --task")
+        if manifest.method not in self.methods:
+            raise InvalidFileError(os.fspath(folder), _UNKNOWN)
+        return manifest
+
+    @lru_cache(maxsize=16)  # noqa: B019 (a task lives as long as the process)
+    def _load(self, folder: Path, manifest: "Manifest", written: tuple[int, ...]) -> object:
+        """`written` keeps a retrained or edited model from being served from the cache."""
+        method = self.methods[manifest.method]
+        loader = self._import(method.loader, manifest.method, self._runs_with or method.extra)
+        try:
+            return loader.load(folder)
+        except RubricatorError:
+            raise
+        except Exception as error:
+            raise InvalidFileError(str(folder), f"the model is damaged or incomplete ({first_line(error)})") from None
+
+    def _import(self, module: str, method: str, extra: str) -> ModuleType:
+        with needing_extra(extra, f"method {method}"):
+            return import_module(f"rubricator.tasks.{self.name}.{module}")
 
 
 class Model(Protocol):
@@ -125,17 +133,6 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(read_file(path)).hexdigest()
 
 
-def import_trainer(task: str, method: str) -> ModuleType:
-    entry = TASKS[task].methods[method]
-    return _import(entry.trainer, method, entry.extra)
-
-
-def _import(module: str, method: str, extra: str = "teach") -> ModuleType:
-    """A detector runs with `scan`, whatever trained it."""
-    with needing_extra("scan" if module.startswith("tasks.blocks.methods.") else extra, f"method {method}"):
-        return import_module(f"rubricator.{module}")
-
-
 def save_model(model: Model, task: str, method: str, folder: Path) -> None:
     """The manifest comes last, so a folder that was left half written is never taken for a model."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -148,42 +145,12 @@ def save_model(model: Model, task: str, method: str, folder: Path) -> None:
 
 
 def model_manifest(folder: str | os.PathLike[str]) -> Manifest:
-    """That of a model which this release can use."""
+    """That of a model whose format and task this release knows."""
     path = Path(folder) / MANIFEST
     try:
         manifest = msgspec.json.decode(read_file(path), type=Manifest)
     except msgspec.DecodeError as error:
         raise InvalidFileError(str(path), f"not a model manifest: {error}") from None
-    known = manifest.task in TASKS and manifest.method in TASKS[manifest.task].methods
-    if manifest.format_version != MODEL_FORMAT_VERSION or not known:
-        raise InvalidFileError(os.fspath(folder), "this release does not know this kind of model; upgrade Rubricator")
+    if manifest.format_version != MODEL_FORMAT_VERSION or manifest.task not in get_args(TaskName):
+        raise InvalidFileError(os.fspath(folder), _UNKNOWN)
     return manifest
-
-
-def load_model(folder: str | os.PathLike[str], task: str | None = None) -> Any:
-    """What its method's `load` gives. With `task`, a model for another task is refused."""
-    manifest = model_manifest(folder)
-    if task not in (None, manifest.task):
-        raise InvalidFileError(os.fspath(folder), f"a model for {manifest.task}, not for {task}; see --task")
-    written = tuple(path.stat().st_mtime_ns for path in sorted(model_files(Path(folder))))
-    return _load(Path(folder).resolve(), manifest, written)
-
-
-@lru_cache(maxsize=16)
-def _load(folder: Path, manifest: Manifest, written: tuple[int, ...]) -> Any:
-    """`written` keeps a retrained or edited model from being served from the cache."""
-    entry = TASKS[manifest.task].methods[manifest.method]
-    loader = _import(entry.loader, manifest.method, entry.extra)
-    try:
-        return loader.load(folder)
-    except RubricatorError:
-        raise
-    except Exception as error:
-        raise InvalidFileError(str(folder), f"the model is damaged or incomplete ({first_line(error)})") from None
-
-
-def untrained_model(task: str, method: str) -> Any:
-    if task not in TASKS or method not in TASKS[task].untrained:
-        known = ", ".join(f"{name}={choice}" for name, entry in TASKS.items() for choice in entry.untrained)
-        raise ValueError(f"{task}={method} is not one of {known}; the other methods are trained first")
-    return _import(TASKS[task].untrained[method], method).ready()

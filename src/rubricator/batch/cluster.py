@@ -5,6 +5,7 @@ import time
 from concurrent.futures import CancelledError, Future
 from functools import partial
 
+from rubricator.batch.convert import PARSER
 from rubricator.batch.job import Job, Report
 from rubricator.batch.places import Local, Place, Remote
 from rubricator.batch.plan import Item
@@ -102,4 +103,4 @@ def _do(job: Job, expected_release: str, out: Place, item: Item) -> Report:
         raise FileAccessError("--cluster", "a worker has another release of Rubricator; install the same one on all")
     if isinstance(out, Local) and not out.path.is_dir():
         raise FileAccessError(str(out), "a worker does not see this folder; use a shared disk or a URL")
-    return job.do(item, shared_pool())
+    return job.do(item, shared_pool(PARSER))

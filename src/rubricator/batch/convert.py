@@ -4,21 +4,22 @@ from codecs import BOM_UTF8
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rubricator.batch.places import Local, Piped, Place, Remote, is_folder
 from rubricator.document import Document, Zone
 from rubricator.document.model import UNREAD_MEMBER, unread_members
 from rubricator.errors import FileAccessError, RubricatorError
-from rubricator.export import FORMATS, ExportSettings, to_bytes
+from rubricator.export import FORMATS, to_bytes
 from rubricator.export.json import from_json
+from rubricator.export.settings import ExportSettings
 from rubricator.options import Options
+from rubricator.workers import Progress
 from rubricator.workers.pool import HELPER
 
-if TYPE_CHECKING:
-    from rubricator.pages.reading import Progress
-
 NO_TEXT_EXIT_CODE = 6
+# The module that a worker imports before its first conversion.
+PARSER = "rubricator.pipeline"
 
 
 class Outcome(NamedTuple):
@@ -61,7 +62,7 @@ def is_stored(source: Place | Piped, data: bytes) -> bool:
 
 
 def read_document(
-    source: Place | Piped, data: bytes, options: Options, jobs: int | None, progress: "Progress | None"
+    source: Place | Piped, data: bytes, options: Options, jobs: int | None, progress: Progress | None
 ) -> Document:
     """`data` is the source's content. Stored JSON is loaded, and anything else is parsed."""
     if is_stored(source, data):
@@ -107,7 +108,7 @@ class Conversion:
     settings: ExportSettings
     zones: tuple[Zone, ...] = ()
 
-    def run(self, task: Task, data: bytes, jobs: int | None, progress: "Progress | None") -> tuple[bytes, Outcome]:
+    def run(self, task: Task, data: bytes, jobs: int | None, progress: Progress | None) -> tuple[bytes, Outcome]:
         name, options, form = str(task.source), self.options, FORMATS[self.to]
         # Zones and the contract map are worked out only where they show, select, or may guide a model.
         if not (form.needs_map or self.zones or options.models):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
+from rubricator.batch.convert import PARSER
 from rubricator.batch.job import Job, Report
 from rubricator.batch.places import Local
 from rubricator.batch.plan import Item
@@ -31,7 +32,7 @@ class Runner(Protocol):
 
 class ThisMachine:
     def __init__(self, job: Job, jobs: int, uses_urls: bool) -> None:
-        self._job, self._jobs, self._pool = job, jobs, Pool(jobs)
+        self._job, self._jobs, self._pool = job, jobs, Pool(jobs, [PARSER])
         self._thread_count = jobs * (_THREADS_A_WORKER_FOR_URLS if uses_urls else 1)
         self._threads = ThreadPoolExecutor(self._thread_count)
 

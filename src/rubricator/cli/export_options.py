@@ -3,7 +3,8 @@
 import argparse
 
 from rubricator.cli.values import whole
-from rubricator.export import CHUNK_CHARACTERS, CHUNK_TOKENS, DPI, FORMATS, SMALLEST_CHUNK, ExportSettings
+from rubricator.export import FORMATS
+from rubricator.export.settings import CHUNK_CHARACTERS, CHUNK_TOKENS, DPI, SMALLEST_CHUNK, ExportSettings
 
 
 def exporting_options() -> argparse.ArgumentParser:

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from rubricator.cli.values import positive, whole
 from rubricator.errors import FileAccessError
-from rubricator.trained import TASKS, model_manifest
+from rubricator.tasks.catalogue import TASKS, task_of
 from rubricator.workers import ONE_THREAD
 
 _EXAMPLES = "a folder of corrected JSON; or COCO or YOLO annotations (blocks), or a FinTOC table (titles)"
@@ -74,7 +74,7 @@ def train(options: Namespace) -> int:
 
 
 def evaluate(options: Namespace) -> int:
-    options.task = options.task or model_manifest(options.model[0]).task
+    options.task = options.task or task_of(options.model[0]).name
     if options.folds and not options.method:
         options.method = [TASKS[options.task].default]
     _use_threads(options.threads)

@@ -30,10 +30,11 @@ def chosen_limits(options: argparse.Namespace) -> Limits:
 
 def supervised(work: Callable[[int, Callable[..., None]], Result], name: str, options: argparse.Namespace) -> Result:
     """Do `work(jobs, progress)` on the file `name` in a worker process, so that a crash or a hang gets its message."""
+    from rubricator.batch.convert import PARSER
     from rubricator.workers.pool import Pool, core_count
 
     cores = options.jobs or core_count()
     limits = chosen_limits(options).for_one_file(cores)
-    with progress_bar("page") as progress, Pool(1) as pool:
+    with progress_bar("page") as progress, Pool(1, [PARSER]) as pool:
         pool.warm_up()
         return pool.call(work, limits.processes(cores), report_progress, name=name, limits=limits, progress=progress)

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from rubricator.cli.values import checked_by, names, whole
 from rubricator.options import OCR_CHOICES, Options, language_codes, page_ranges
-from rubricator.trained import TASKS
-
-_UNTRAINED = [f"{task}={method}" for task, entry in TASKS.items() for method in entry.untrained]
+from rubricator.tasks.catalogue import UNTRAINED
 
 
 def reading_options() -> argparse.ArgumentParser:
@@ -17,7 +15,7 @@ def reading_options() -> argparse.ArgumentParser:
     reading.add_argument("--jobs", type=whole(1), metavar="N", help="the most processes to use (default: one a core)")
     reading.add_argument("--contract", choices=["auto", "yes", "no"], default="auto", help="whether it is a contract")
     reading.add_argument("--model", type=Path, action="append", default=[], metavar="DIR", help="a model from train")
-    reading.add_argument("--method", choices=_UNTRAINED, action="append", default=[], help="one that needs no training")
+    reading.add_argument("--method", choices=UNTRAINED, action="append", default=[], help="one that needs no training")
     reading.add_argument("--pages", type=checked_by(page_ranges), default=(), metavar="1-3,7", help="only these pages")
     scans = reading.add_argument_group("for scans")
     scans.add_argument("--ocr", choices=OCR_CHOICES[:-1], default="auto", help="the engine (default: the fastest here)")

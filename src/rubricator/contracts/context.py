@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from rubricator.contracts.amendments import AMENDS, new_text_starts
 from rubricator.contracts.phrases import CAPTION, Phrase
-from rubricator.document.citation import ATTACHMENT_WORDS
+from rubricator.document.clause_numbers import opening_attachment
 from rubricator.document.clauses import ClauseIndex, Place
-from rubricator.document.numbers import opening_attachment
+from rubricator.document.numerals import ATTACHMENT_WORDS
 
 Kind = Literal[
     "unsaid",

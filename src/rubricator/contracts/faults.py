@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from rubricator.document import FURNITURE
 from rubricator.document.clauses import ClauseIndex
 from rubricator.document.numbering import ARABIC, LOWER_LETTER, LOWER_ROMAN, UPPER_LETTER, Reading, read_marker
+from rubricator.document.numerals import letters, roman
 
 _MOST_MISSING, _FARTHEST = 3, 400
 # Text that was cut out of the filing may have held the number.
@@ -140,9 +141,9 @@ def _spell(reading: Reading, value: int) -> str:
     if system == ARABIC:
         spelled = "[1l]" if value == 1 else str(value)
     elif system in (LOWER_LETTER, UPPER_LETTER):
-        spelled = "[l1]" if value == 12 else chr(ord("a") + (value - 1) % 26) * (1 + (value - 1) // 26)
+        spelled = "[l1]" if value == 12 else letters(value)
     else:
-        spelled = "x" * (value // 10) + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[value % 10]
+        spelled = "x" * (value // 10) + roman(value % 10).lower()
     alternatives = [rf"{spelled} ?[.):]", rf"^{spelled}\b", rf"{spelled} (?-i:[A-Z])"]
     if word or system > LOWER_ROMAN:
         alternatives += [rf"{re.escape(word)} ?{spelled}\b", rf"{value}\.\d"]

@@ -16,8 +16,8 @@ from rubricator.contracts.references import Resolved, Resolver
 from rubricator.contracts.terms import find_terms
 from rubricator.document import Document
 from rubricator.document.attachments import MAIN_BODY
+from rubricator.document.clause_numbers import Number, opening_attachment, read_number
 from rubricator.document.clauses import ClauseIndex, Place
-from rubricator.document.numbers import Number, opening_attachment, read_number
 
 FindingKind = Literal["broken_reference", "numbering_gap", "numbering_repeat", "contents_mismatch"]
 

@@ -7,9 +7,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rubricator.document import FURNITURE, Block
-from rubricator.document.citation import ATTACHMENT_WORDS
+from rubricator.document.clause_numbers import BRACKETS, STEM, Number, read_number
 from rubricator.document.clauses import CITES_ITEM
-from rubricator.document.numbers import BRACKETS, SPELLED, STEM, Number, read_number
+from rubricator.document.numerals import ATTACHMENT_WORDS, SPELLED, roman
 
 _STEMS = (
     *(b"section", b"clause", b"paragraph", b"article", b"\xa7", b"part ", b"parts ", b"item", b"recital"),
@@ -53,7 +53,7 @@ _BARE_ITEM = re.compile(CITES_ITEM.encode())
 _PLAIN_WORD = re.compile(r" (?!(?:and|or|through|to) )(?:[a-z]+|If|Where) $")
 _OPENS_ITEM = re.compile(r"(?<![\w)])\((\w{1,5})\) ")
 _GOES_ON_CITING = re.compile(r"[.,;:)](?!\w)|$| (?:of|above|below|here\w+|and|or|shall|will)\b")
-_ROMANS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii xxiv xxv".split()
+_ROMANS = [roman(value).lower() for value in range(1, 26)]
 
 
 class Item(NamedTuple):

@@ -9,8 +9,8 @@ from rubricator.contracts.context import Context
 from rubricator.contracts.phrases import Phrase
 from rubricator.document import Term
 from rubricator.document.attachments import MAIN_BODY
+from rubricator.document.clause_numbers import Number
 from rubricator.document.clauses import ClauseIndex, Place, inline_items
-from rubricator.document.numbers import Number
 
 _NEARBY, _JUST_BEFORE = 25, 6
 

@@ -1,23 +1,8 @@
 """The typed result and its stored form."""
 
+from rubricator.document.block import FURNITURE, ROLES, ZONES, Block, Line, NoteMark, Region, Role, Span, Zone
 from rubricator.document.map import ContentsLink, Mention, Reference, ReferenceStatus, Term
-from rubricator.document.model import (
-    FURNITURE,
-    ROLES,
-    SCHEMA_VERSION,
-    ZONES,
-    Block,
-    Document,
-    Line,
-    NoteMark,
-    Page,
-    PageProblem,
-    Region,
-    Role,
-    Source,
-    Span,
-    Zone,
-)
+from rubricator.document.model import SCHEMA_VERSION, Document, Page, PageProblem, Source
 from rubricator.document.table import Box, Cell
 
 __all__ = [

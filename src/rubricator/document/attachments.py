@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rubricator.document.model import FURNITURE, Block
-from rubricator.document.numbers import Number, opening_attachment
+from rubricator.document.block import FURNITURE, Block
+from rubricator.document.clause_numbers import Number, opening_attachment
 
 MAIN_BODY = -1
 _LONGEST_BARE_NAME = 100

@@ -3,17 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from rubricator.document.numerals import ATTACHMENT_WORDS, ROMAN_DIGITS, roman_value
+
 _SUB_CLAUSE = re.compile(r"\((\w+)\)|(\w+)\)|([a-z]+|[A-Z])")
-_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
-ATTACHMENT_WORDS = frozenset(
-    "addendum allegato anexo anhang anlage annex annexe annexure apéndice apêndice appendice appendix "
-    "attachment bijlage bilag bilaga exhibit liite melléklet příloha schedule załącznik".split()
-)
-
-
-def roman_value(numeral: str) -> int:
-    digits = [_ROMAN_DIGITS[letter] for letter in numeral.lower()]
-    return sum(-digit if digit < after else digit for digit, after in zip(digits, [*digits[1:], 0], strict=True))
 
 
 def cite(numbers: Iterable[str]) -> str | None:
@@ -36,6 +28,6 @@ def cite(numbers: Iterable[str]) -> str | None:
 def _restates(inner: str, outer: str) -> bool:
     """Whether `inner` already holds the outer number, as "Section 4.2" holds "ARTICLE IV"."""
     inner, outer = inner.split()[-1], outer.split()[-1].removesuffix(".0")
-    if set(outer.lower()) <= _ROMAN_DIGITS.keys() and inner[0].isdigit():
+    if set(outer.lower()) <= ROMAN_DIGITS.keys() and inner[0].isdigit():
         outer = str(roman_value(outer))
     return inner.lstrip("0").startswith((f"{outer.lstrip('0')}.", f"{outer.lstrip('0')}("))

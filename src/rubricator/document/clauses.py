@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rubricator.document.attachments import MAIN_BODY, Attachments
-from rubricator.document.model import FURNITURE, Block
-from rubricator.document.numbers import BRACKETS, Number, read_number
+from rubricator.document.block import FURNITURE, Block
+from rubricator.document.clause_numbers import BRACKETS, Number, read_number
 
 _ITEM = re.compile(BRACKETS)
 _CITING = re.compile(

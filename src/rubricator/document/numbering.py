@@ -4,9 +4,18 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from rubricator.document.citation import ATTACHMENT_WORDS, roman_value
-from rubricator.document.numbers import SPELLED
-from rubricator.document.numerals import FOREIGN_LETTER, IDEOGRAPHIC_NUMBER, ideographic_value, letter_value
+from rubricator.document import bullets
+from rubricator.document.numerals import (
+    ATTACHMENT_WORDS,
+    FOREIGN_LETTER,
+    IDEOGRAPHIC_NUMBER,
+    ROMAN,
+    SPELLED,
+    foreign_letter_value,
+    ideographic_value,
+    letters_value,
+    roman_value,
+)
 
 ARABIC, LOWER_LETTER, UPPER_LETTER, LOWER_ROMAN, UPPER_ROMAN, BULLET = range(6)
 BARE, DOTTED, CLOSED, ENCLOSED, BRACKETED = range(5)
@@ -49,10 +58,9 @@ _SPELLED = {
     )
     for value, word in enumerate(series.split(), 1)
 }
-_ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxl])"
-_IS_ROMAN = re.compile(_ROMAN, re.IGNORECASE).fullmatch
+_IS_ROMAN = re.compile(ROMAN, re.IGNORECASE).fullmatch
 _DIGITS = r"(?:[A-Z][.-]?)?\d{1,4}(?:[.-]\d{1,3}){0,6}"
-_LETTERS = rf"(?:{_ROMAN}|{_ROMAN.upper()}|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){{1,2}})"
+_LETTERS = rf"(?:{ROMAN}|{ROMAN.upper()}|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){{1,2}})"
 _LETTERED = r"\([a-zA-Z]\)|\.[A-Z](?:\.\d{1,2})?(?=[. ])"
 _WORDED = re.compile(
     r"(?P<word>§§?|[^\W\d_a-z][^\W\d_]{2,13}+)\.? ?(?:(?i:no|nr|n[°º])\.? ?)?(?<![^\W\d])[\"“']?"
@@ -82,7 +90,7 @@ _NARROW = str.maketrans("（）．、０１２３４５６７８９", "()..01234
 _HAS_FOREIGN = re.compile(r"[^\x00-\u05cf\u1e00-\u245f]").search
 # Most lines start so, and no number does: two different small letters that open no roman numeral.
 _IS_PROSE = re.compile(r"(?![ivxl]{2})([a-z])(?!\1)[a-z]").match
-_BULLET = re.compile(r"[•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔→✓✔☐☒·∙‣⁃\ue000-\uf8ff]|[-–—−*o\ufffd¾§Ø](?= )")
+_BULLET = re.compile(rf"{bullets.BULLET}|[□◇➔→✓✔☐☒]|[-–—−*o\ufffd¾§Ø](?= )")
 
 
 class Reading(NamedTuple):
@@ -130,7 +138,7 @@ def _foreign_marker(text: str) -> Marker | None:
     elif printed[0].isdecimal():
         [reading] = _readings("", printed, punctuation)
     elif re.match(FOREIGN_LETTER, printed):
-        reading = Reading(("א", LOWER_LETTER, punctuation, 1), (letter_value(printed),))
+        reading = Reading(("א", LOWER_LETTER, punctuation, 1), (foreign_letter_value(printed),))
     else:
         reading = Reading(("一", ARABIC, punctuation, 1), (ideographic_value(printed),))
     return Marker(text[: match.end()].rstrip(".．、- "), _text_start(text, match), NO_WORD, (reading,))
@@ -164,7 +172,7 @@ def _readings(word: str, value: str, punctuation: int) -> tuple[Reading, ...]:
     if any(map(str.isdigit, value)):
         # A letter is a part of its own in "A.1", "2.B" and "8.1(a)", but not in "4A".
         printed = re.findall(r"\d+|(?<!\d)[a-zA-Z]", value)
-        parts = [int(part) if part.isdigit() else ord(part.upper()) - ord("A") + 1 for part in printed]
+        parts = [int(part) if part.isdigit() else letters_value(part) for part in printed]
         if len(parts) == 2 and parts[1] == 0:
             parts.pop()
         # Writers are careless with the full stop after "4.2", and it never tells two levels apart.
@@ -176,7 +184,7 @@ def _readings(word: str, value: str, punctuation: int) -> tuple[Reading, ...]:
         return (Reading((word, ARABIC, punctuation, 1), (_SPELLED[value.lower()],)),)
     readings = []
     if len(set(value)) == 1:
-        place = ord(value[0].lower()) - ord("a") + 1 + 26 * (len(value) - 1)
+        place = letters_value(value)
         readings.append(Reading((word, LOWER_LETTER if value.islower() else UPPER_LETTER, punctuation, 1), (place,)))
     if _IS_ROMAN(value):
         system = LOWER_ROMAN if value.islower() else UPPER_ROMAN

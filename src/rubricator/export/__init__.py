@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from rubricator.document import Document
+from rubricator.export.settings import ExportSettings
 
 
 class Format(NamedTuple):
@@ -37,19 +38,6 @@ FORMATS = {
     "docling": Format("docling.to_docling", "docling.json", "application/json"),
     "parquet": Format("parquet.to_parquet", "parquet", "application/vnd.apache.parquet", needs_map=True),
 }
-CHUNK_CHARACTERS, CHUNK_TOKENS, SMALLEST_CHUNK = 2000, 512, 16
-DPI = 150
-
-
-class ExportSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """All that an export depends on, beside the document. A format ignores what does not concern it."""
-
-    keep_furniture: bool = False
-    page_marks: bool = False
-    chunk_size: int | None = None
-    tokenizer: str | None = None
-    dpi: int = DPI
-    break_signatures: bool = False
 
 
 def to_bytes(

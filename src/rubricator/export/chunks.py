@@ -10,11 +10,11 @@ import msgspec
 
 from rubricator.document import FURNITURE, Block, Document, Region, Zone
 from rubricator.document.boxes import enclosing
-from rubricator.export import CHUNK_CHARACTERS, CHUNK_TOKENS, SMALLEST_CHUNK
 from rubricator.export.controls import escaped
 from rubricator.export.measures import load_measure
 from rubricator.export.portions import parts_of
 from rubricator.export.sentences import sentence_starts
+from rubricator.export.settings import CHUNK_CHARACTERS, CHUNK_TOKENS, SMALLEST_CHUNK
 from rubricator.export.splitting import Piece, Run, is_heading
 from rubricator.export.wording import LONGEST_CONTEXT, Wording, excerpt
 

@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 
 from rubricator.document import ROLES, Document
-from rubricator.export import DPI
 from rubricator.export.controls import escaped
 from rubricator.export.portions import parts_by_page, pictures_of
+from rubricator.export.settings import DPI
 from rubricator.export.wording import Wording, source_name
 
 _CATEGORIES = {role: number for number, role in enumerate(ROLES, 1)}

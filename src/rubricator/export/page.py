@@ -5,9 +5,9 @@ import zipfile
 from collections import defaultdict
 
 from rubricator.document import FURNITURE, Block, Box, Cell, Document, Role
-from rubricator.export import DPI
 from rubricator.export.elements import Element, add, root_element, serialise
 from rubricator.export.portions import Part, Picture, parts_by_page, pictures_of
+from rubricator.export.settings import DPI
 from rubricator.export.wording import Wording
 
 NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"

@@ -1,15 +1,11 @@
 """From the trees that scikit-learn and LightGBM fit to our own plain `Trees`."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from rubricator.arrays import Array
 from rubricator.networks.ensembles import Trees
-
-_FIELD = re.compile(r"^(\w+)=(.*)$", re.MULTILINE)
 
 
 def from_sklearn(estimators: Iterable[Any], weight: float = 1.0) -> Trees:
@@ -28,21 +24,21 @@ def _one_tree(tree: Any) -> Trees:
 
 def from_lightgbm(booster: Any) -> Trees:
     """The raw score of a model with one output, numeric features and no missing values."""
-    sections = booster.model_to_string().partition("end of trees")[0].split("\nTree=")[1:]
-    return Trees.joined([_boosted_tree(dict(_FIELD.findall(section))) for section in sections])
+    return Trees.joined([_boosted_tree(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]])
 
 
-def _boosted_tree(fields: dict[str, str]) -> Trees:
-    def column(name: str, kind: type = float) -> Array:
-        return np.array(fields[name].split(), kind)
-
-    leaves, features = column("leaf_value"), column("split_feature", int)
-    children = np.column_stack([column("left_child", int), column("right_child", int)])
-    children = np.where(children < 0, len(features) + ~children, children)  # LightGBM numbers leaves apart, from -1.
+def _boosted_tree(root: dict[str, Any]) -> Trees:
+    nodes, children = [root], []
+    for node in nodes:  # The list grows as it is walked, level by level.
+        if "split_feature" in node:
+            children.append((len(nodes), len(nodes) + 1))
+            nodes += node["left_child"], node["right_child"]
+        else:
+            children.append((0, 0))
     return Trees(
         np.zeros(1, int),
-        np.concatenate([features, np.full(len(leaves), -1)]),
-        np.concatenate([column("threshold"), np.zeros(len(leaves))]),
-        np.concatenate([children, np.zeros((len(leaves), 2), int)]),
-        np.concatenate([column("internal_value"), leaves])[:, None],
+        np.array([node.get("split_feature", -1) for node in nodes]),
+        np.array([node.get("threshold", 0) for node in nodes], float),
+        np.array(children),
+        np.array([[node.get("leaf_value", node.get("internal_value"))] for node in nodes], float),
     )

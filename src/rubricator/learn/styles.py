@@ -14,8 +14,9 @@ from rubricator.arrays import Array, centres_inside
 from rubricator.learn.degrade import degrade
 from rubricator.learn.fit import fast_arithmetic
 from rubricator.learn.onnx_export import to_onnx
-from rubricator.read.image import draw_page, grey
+from rubricator.read.image import grey
 from rubricator.read.page import PageWords
+from rubricator.read.pdf.page_picture import draw_page
 from rubricator.read.pdf.pages import read_pages
 from rubricator.read.pdf.words import restyle
 from rubricator.vision import styles

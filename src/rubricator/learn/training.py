@@ -8,17 +8,17 @@ from tempfile import TemporaryDirectory
 
 from rubricator.errors import FileAccessError, first_line
 from rubricator.learn.settings import Settings
-from rubricator.trained import MANIFEST, edited_files, import_trainer, model_files, other_files, save_model
+from rubricator.trained import MANIFEST, Task, edited_files, model_files, other_files, save_model
 
 _UNFINISHED = ".unfinished-"
 
 
-def train_model(task: str, method: str, examples: object, settings: Settings, folder: Path) -> None:
+def train_model(task: Task[object], method: str, examples: object, settings: Settings, folder: Path) -> None:
     """The folder is checked first. A model already in it stays until the new one is completely written."""
     with _workspace(folder) as workspace:
-        model = import_trainer(task, method).train(examples, settings)
+        model = task.trainer(method).train(examples, settings)
         with _writing(folder):
-            save_model(model, task, method, workspace)
+            save_model(model, task.name, method, workspace)
             _move_model(workspace, folder)
 
 

@@ -7,8 +7,8 @@ from fsspec import AbstractFileSystem
 
 from rubricator.document import Zone
 from rubricator.errors import needing_extra
-from rubricator.export import CHUNK_TOKENS
 from rubricator.export.measures import Measure, load_measure
+from rubricator.export.settings import CHUNK_TOKENS
 from rubricator.loaders.records import Chunker, File, Record
 
 with needing_extra("llamaindex", "RubricatorReader"):

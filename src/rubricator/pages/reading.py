@@ -15,10 +15,11 @@ from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
 from rubricator.read.page import Bookmark
 from rubricator.read.pdf.hints import read_bookmarks
+from rubricator.read.pdf.opening import open_pdf, page_count
 from rubricator.read.pdf.pages import PAGES_TOGETHER, read_pages
-from rubricator.read.pdfium import open_pdf, page_count
 from rubricator.read.source import Input, open_source
 from rubricator.read.text import decode, read_text
+from rubricator.workers import Progress
 from rubricator.workers.launch import can_fork
 from rubricator.workers.pool import core_count, share_out
 
@@ -26,7 +27,6 @@ from rubricator.workers.pool import core_count, share_out
 _PAGES_WORTH_A_FORK, _PAGES_WORTH_A_HELPER = 12, 80
 _FEWEST_PAGES_A_TASK, _MOST_TASKS_A_PROCESS = 6, 20
 
-Progress = Callable[[int, int], None]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -125,7 +125,7 @@ def share_pages(
     total, done = sum(map(len, tasks)), 0
     if progress:
         progress(0, total)
-    for _, results in share_out(work, tasks, processes, here):
+    for _, results in share_out(work, tasks, processes, here, preload=[__name__]):
         yield from results
         done += len(results)
         if progress:

@@ -14,12 +14,13 @@ from rubricator.document import Block, Box, Document, Page
 from rubricator.errors import MissingExtraError, needing_extra
 from rubricator.layout.lines import PageLines, set_lines
 from rubricator.options import Options
-from rubricator.pages.reading import Progress, Reading, in_steps, share_pages
+from rubricator.pages.reading import Reading, in_steps, share_pages
 from rubricator.read.page import PageWords, Unread, reading_scale
+from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.pages import draw_areas, read_with_picture
-from rubricator.read.pdfium import open_pdf
 from rubricator.read.source import Input
 from rubricator.structure.scanned import as_blocks, fill_blocks, unify_sizes
+from rubricator.workers import Progress
 from rubricator.workers.pool import core_count
 
 if TYPE_CHECKING:
@@ -109,16 +110,16 @@ def _read(given: Input, options: Options, tasks: Sequence[_Task]) -> list[_Resul
     from rubricator.vision.ocr.choice import choose_engine
     from rubricator.vision.scan import read_pasted, read_scan
 
-    detector, results = options.model("blocks") or shipped(), list[_Result]()
+    detector, results = options.block_detector() or shipped(), list[_Result]()
     engine = choose_engine(options.ocr, options.language) if options.reads_all or tasks[0].only else None
     drawn = (_draw_frames if given.kind == "image" else _draw_pages)(given, options, [task.unread for task in tasks])
     for (unread, only), (pictures, typed) in zip(tasks, drawn, strict=True):
         if unread.pasted and engine:
             for picture, box in zip(pictures, unread.pasted, strict=True):
-                read_pasted(picture, box, typed, engine)
+                read_pasted(picture, box, typed, shipped().detect, engine)
             results.append((set_lines([typed])[0], []))
         else:
-            content, blocks = read_scan(pictures[0], typed, detector, engine, only)
+            content, blocks = read_scan(pictures[0], typed, detector.detect, engine, only)
             [lines] = set_lines([content])
             lines.unread = None if engine else unread  # Chosen blocks may be read later.
             results.append((lines, as_blocks(lines, blocks)))

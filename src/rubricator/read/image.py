@@ -1,21 +1,18 @@
-"""Pages as pictures: the frames of an image file, and the pages of a PDF drawn."""
+"""The frames of an image file, as pictures of pages."""
 
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
-from pypdfium2 import PdfDocument
 
 from rubricator.arrays import Array
 from rubricator.document import Page
 from rubricator.errors import InvalidFileError, RubricatorError, first_line
 from rubricator.read.page import MOST_PIXELS, bounded_scale
-from rubricator.read.pdf.substitutes import settle_substitutes
-from rubricator.read.pdfium import LOCK
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
 # Screens and cameras state 72 or 96 dpi whatever they show. Such a picture is given the width of a letter page.
@@ -79,16 +76,6 @@ def _decoding(name: str) -> Iterator[None]:
         raise InvalidFileError(name, "the image is damaged, or is no PNG, JPEG or TIFF") from None
     except Exception as error:  # Pillow's decoders raise many kinds.
         raise InvalidFileError(name, f"the image is damaged or cut short ({first_line(error)})") from None
-
-
-def draw_page(pdf: PdfDocument, number: int, scale: float, mode: str = "L") -> Image.Image:
-    """`scale` is in pixels a point."""
-    with LOCK, closing(pdf[number - 1]) as page:
-        scale = bounded_scale(page.get_width(), page.get_height(), scale)
-        with closing(page.render(scale=scale, grayscale=mode == "L")) as bitmap:
-            picture: Image.Image = bitmap.to_pil().convert(mode)
-        settle_substitutes()
-    return picture
 
 
 def draw_frame(image: Image.Image, name: str, number: int, scale: float, mode: str = "L") -> Image.Image:

@@ -1,4 +1,4 @@
-"""Access to pdfium: its lock, opening files, and cheap calls in bulk.
+"""Access to pdfium: its lock, and cheap calls in bulk.
 
 A page needs thousands of calls. Made through `starmap`, with no argument conversion and no release of the GIL,
 each costs about 0.1 µs.
@@ -8,23 +8,16 @@ import ctypes
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import starmap
-from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
-import pypdfium2
 from numpy.typing import ArrayLike
 from pypdfium2 import raw
 
 from rubricator.arrays import Array, expand_ranges
-from rubricator.errors import InvalidFileError, PasswordError
-from rubricator.read.pdf.file import PdfFile
-from rubricator.read.pdf.passwords import spellings
 
 # pdfium keeps global state, so even separate documents must not be used from two threads at once.
 LOCK = threading.RLock()
@@ -33,9 +26,7 @@ if hasattr(os, "register_at_fork"):
 
 _ROWS, _ROW_BYTES = 1024, 32
 _SCRATCH = (ctypes.c_char * (_ROWS * _ROW_BYTES))()
-_HEADER_WINDOW = 1024
 _FARTHEST = 1e7
-_files = WeakKeyDictionary[pypdfium2.PdfDocument, PdfFile]()
 
 Handle = Any
 
@@ -109,67 +100,3 @@ def read_string(function: Any, *arguments: Handle, encoding: str = "utf-16-le") 
     buffer = ctypes.create_string_buffer(size)
     function(*arguments, ctypes.cast(buffer, function.argtypes[-2]), size)
     return buffer.raw.decode(encoding, "replace").rstrip("\0")
-
-
-@contextmanager
-def open_pdf(source: Path | bytes, name: str, password: str | None) -> Iterator[pypdfium2.PdfDocument]:
-    """The open document. Hold `LOCK` for each use of it."""
-    with LOCK:
-        pdf = _unlocked(source, name, password)
-    try:
-        with ExitStack() as cleanup:
-            _refuse_placeholder(pdf, name)
-            _files[pdf] = PdfFile(source, password, cleanup)
-            yield pdf
-    finally:
-        with LOCK:
-            pdf.close()
-
-
-def _unlocked(source: Path | bytes, name: str, password: str | None) -> pypdfium2.PdfDocument:
-    """The last try is with no password, since one password serves a whole folder, whose files may need none."""
-    for spelling in [*spellings(password), None] if password else [None]:
-        try:
-            return pypdfium2.PdfDocument(source, spelling)
-        except pypdfium2.PdfiumError as error:
-            code = error.err_code
-    raise _diagnose(code, source, name, password)
-
-
-def _refuse_placeholder(pdf: pypdfium2.PdfDocument, name: str) -> None:
-    """The one page of a dynamic form only says that the viewer cannot show it."""
-    with LOCK:
-        if raw.FPDF_GetFormType(pdf) == raw.FORMTYPE_XFA_FULL and len(pdf) == 1:
-            raise InvalidFileError(name, "a dynamic XFA form, which has no pages of its own; print it to a PDF first")
-
-
-def file_of(pdf: pypdfium2.PdfDocument) -> PdfFile | None:
-    """None if `open_pdf` did not open it."""
-    return _files.get(pdf)
-
-
-def page_count(pdf: pypdfium2.PdfDocument) -> int:
-    with LOCK:
-        return len(pdf)
-
-
-def attachment_count(pdf: pypdfium2.PdfDocument) -> int:
-    with LOCK:
-        return int(raw.FPDFDoc_GetAttachmentCount(pdf))
-
-
-def _diagnose(code: int | None, source: Path | bytes, name: str, password: str | None) -> Exception:
-    source = source.read_bytes() if isinstance(source, Path) else source
-    # A file that opens but has no pages sets no error, so the code may be that of an earlier file.
-    code = code if b"/Encrypt" in source else None
-    if not source:
-        return InvalidFileError(name, "the file is empty")
-    if b"%PDF" not in source[:_HEADER_WINDOW]:
-        return InvalidFileError(name, "not a PDF, PNG, JPEG, TIFF or Word file, and not named .txt")
-    if code == raw.FPDF_ERR_PASSWORD:
-        return PasswordError(
-            name, "the password is wrong" if password else "the PDF is password-protected; give its password"
-        )
-    if code == raw.FPDF_ERR_SECURITY:
-        return PasswordError(name, "the PDF is encrypted by a scheme that a password cannot open")
-    return InvalidFileError(name, "the PDF is damaged, cut short or has no pages")

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from rubricator.errors import InvalidFileError, PasswordError
 from rubricator.files import opened, read_file
 from rubricator.read.pdf.hints import read_bookmarks
+from rubricator.read.pdf.opening import attachment_count, file_of, open_pdf, page_count
 from rubricator.read.pdf.passwords import open_with_password
-from rubricator.read.pdfium import attachment_count, file_of, open_pdf, page_count
 from rubricator.read.text import is_text_file
 from rubricator.read.word.conversion import is_word_file, word_to_pdf
 
@@ -121,6 +121,7 @@ class Drawable:
 @contextmanager
 def open_source(source: Path | bytes | Input, name: str, password: str | None = None) -> Iterator[Drawable]:
     from rubricator.read import image
+    from rubricator.read.pdf.page_picture import draw_page
 
     given = unpack(source if isinstance(source, Input) else identify(source, name), password)
     if given.kind == "text":
@@ -130,4 +131,4 @@ def open_source(source: Path | bytes | Input, name: str, password: str | None = 
             yield Drawable(image.frame_count(frames, name), partial(image.draw_frame, frames, name))
     else:
         with open_pdf(given.content, name, password) as pdf:
-            yield Drawable(page_count(pdf), partial(image.draw_page, pdf))
+            yield Drawable(page_count(pdf), partial(draw_page, pdf))

@@ -20,14 +20,15 @@ from rubricator.server.stored import Stored
 from rubricator.tasks.labels.settings import Settings as LabelSettings
 from rubricator.tasks.titles.evaluation import scoring as title_scoring
 from rubricator.tasks.titles.settings import Settings as TitleSettings
+from rubricator.tasks.titles.task import TITLES_TASK
 from rubricator.tasks.titles.training import examples as title_examples
-from rubricator.tasks.zones.assign import content_blocks
 from rubricator.tasks.zones.evaluation import cross_validation as zone_folds
 from rubricator.tasks.zones.evaluation.line_f1 import f1_by_zone
 from rubricator.tasks.zones.evaluation.scoring import score_models
+from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings as ZoneSettings
+from rubricator.tasks.zones.task import ZONES_TASK
 from rubricator.tasks.zones.training.corpus import check_trainable
-from rubricator.trained import TASKS
 from rubricator.workers.serving import report_progress
 
 _NAME = "The reviewed documents"
@@ -112,7 +113,7 @@ def _titles(documents: Sequence[Document], request: TrainingRequest, folder: Pat
     read = (title_examples.from_document(document, _NAME, load_models()) for document in documents)
     examples = title_examples.Corrections([corrected for corrected in read if corrected])
     title_examples.check_trainable(examples, _NAME)
-    train_model("titles", settings.method, examples, settings, folder)
+    train_model(TITLES_TASK, settings.method, examples, settings, folder)
     with _if_enough():
         folds = title_scoring.split_examples(examples, max(_folds(documents, _MOST_FOLDS), 2), 0, _NAME)
         own = title_scoring.cross_validate(folds, settings)
@@ -128,7 +129,7 @@ def _zones(documents: Sequence[Document], request: TrainingRequest, folder: Path
     if _folds(zoned, _MOST_ZONE_FOLDS) < _MOST_ZONE_FOLDS:
         cause = f"review at least {_MOST_ZONE_FOLDS} different documents in which every block has a zone"
         raise RubricatorError(_NAME, cause)
-    folds, method = split(zoned, _MOST_ZONE_FOLDS, 0, _NAME), TASKS["zones"].default
+    folds, method = split(zoned, _MOST_ZONE_FOLDS, 0, _NAME), ZONES_TASK.default
     for fold in folds:
         check_trainable(fold.training, _NAME)
     settings = ZoneSettings(request.effort, progress=_progress("learning zones"))
@@ -141,5 +142,5 @@ def _zones(documents: Sequence[Document], request: TrainingRequest, folder: Path
     figures = tuple(Figure(zone, counts[zone], f1, shipped_f1[zone]) for zone, f1 in own_f1.items())
     if fmean(own_f1.values()) < fmean(shipped_f1.values()):
         return Lesson("zones", False, len(folds), figures, notes=(_NO_BETTER,))
-    train_model("zones", method, zoned, settings, folder)
+    train_model(ZONES_TASK, method, zoned, settings, folder)
     return Lesson("zones", True, len(folds), figures)

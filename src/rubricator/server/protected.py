@@ -15,8 +15,9 @@ from pypdfium2 import raw
 from rubricator.document import Document
 from rubricator.errors import InvalidFileError, first_line, needing_extra
 from rubricator.files import read_file
+from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.passwords import open_with_password
-from rubricator.read.pdfium import LOCK, open_pdf
+from rubricator.read.pdfium import LOCK
 from rubricator.read.source import Input, identify
 from rubricator.server.stored import CONVERTED, DECRYPTED, KEY, SOURCE, Stored
 

@@ -14,7 +14,8 @@ from rubricator.contracts import map_contract
 from rubricator.contracts.findings import Finding, check
 from rubricator.document import ContentsLink, Document, Reference, Term, Zone
 from rubricator.errors import InvalidFileError, MissingExtraError
-from rubricator.export import FORMATS, ExportSettings, to_bytes
+from rubricator.export import FORMATS, to_bytes
+from rubricator.export.settings import ExportSettings
 from rubricator.files import read_file
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
@@ -27,8 +28,9 @@ from rubricator.server.settings import Settings
 from rubricator.server.stored import CONVERTED, DECRYPTED, PARSED, SOURCE, Facts, Stored
 from rubricator.tasks.kinds.explanation import Reason, explain
 from rubricator.tasks.kinds.labelling import assign_labels
+from rubricator.tasks.labels.task import LABELS_TASK
 from rubricator.tasks.zones.assign import assign_zones
-from rubricator.trained import load_model
+from rubricator.tasks.zones.task import ZONES_TASK
 from rubricator.workers.serving import report_progress
 
 
@@ -132,11 +134,11 @@ def read_again(
     if from_file:
         review = carry(review, _parse_stored(stored, options, settings, jobs))
     if "zones" in models:
-        review = carry(review, assign_zones(review.document, load_model(models["zones"]), options.contract))
+        review = carry(review, assign_zones(review.document, ZONES_TASK.load(models["zones"]), options.contract))
     if "labels" not in models:
         return msgspec.json.encode(review.document), ()
     report_progress("labelling", 0, 0)
-    labeller = load_model(models["labels"])
+    labeller = LABELS_TASK.load(models["labels"])
     reasons = explain(review.document, labeller, None, (), None).reasons
     return msgspec.json.encode(assign_labels(review.document, labeller)), reasons
 

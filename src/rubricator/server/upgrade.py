@@ -15,7 +15,7 @@ from rubricator.workers.pool import Pool
 def forget_passwords(database: sqlite3.Connection, folder_of: Callable[[str], Path], limits: Limits) -> None:
     """No password goes before every file can be opened without its own."""
     rows = database.execute("SELECT id, name, password FROM documents WHERE password IS NOT NULL").fetchall()
-    with closing(Pool(1, ())) as pool:
+    with closing(Pool(1)) as pool:
         for document, name, password in rows:
             stored = Stored(folder_of(document), Upload(name, None))
             source = stored.folder / SOURCE

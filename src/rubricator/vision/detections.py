@@ -1,7 +1,7 @@
 """The blocks that a detector finds in a picture of a page."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from rubricator.arrays import Array
 from rubricator.document import Role
@@ -37,6 +37,4 @@ class Detections(NamedTuple):
     scores: Array
 
 
-class BlockDetector(Protocol):
-    def detect(self, picture: Array) -> Detections:
-        """`picture` is an upright page of any size, in 8-bit grey. Scores run up to 1, from as low as 0.05."""
+Detect = Callable[[Array], Detections]

@@ -12,9 +12,8 @@ from rubricator.document import Box, Page
 from rubricator.read.page import ASCENT, DESCENT, GRAPHIC, IMAGE, WORD, PageWords, Style, frame_size, tilt_boxes
 from rubricator.read.pdf.words import apply_rules
 from rubricator.read.scripts import BACKWARD, scripts_of
-from rubricator.tasks.blocks.methods.yolo import shipped
 from rubricator.vision.cleanup import Cleaned, Pose, clean
-from rubricator.vision.detections import PICTURE_KINDS, BlockDetector, Detections
+from rubricator.vision.detections import PICTURE_KINDS, Detect, Detections
 from rubricator.vision.ocr import OcrEngine
 from rubricator.vision.selection import holders, select
 from rubricator.vision.transcribe import Word, transcribe
@@ -37,14 +36,14 @@ class Only(NamedTuple):
 
 
 def read_scan(
-    picture: Array, typed: PageWords, detector: BlockDetector, engine: OcrEngine | None, only: Only | None = None
+    picture: Array, typed: PageWords, detect: Detect, engine: OcrEngine | None, only: Only | None = None
 ) -> Scan:
     """`typed` is the page with what text was typed onto it, which the picture lacks.
 
     Without an engine there are only blocks.
     """
     cleaned = clean(picture, only.pose if only else None)
-    blocks = select(detector.detect(cleaned.original))
+    blocks = select(detect(cleaned.original))
     return _read(cleaned, blocks, picture.shape[1] / typed.page.width, typed, engine, only)
 
 
@@ -72,7 +71,7 @@ def _read(
     return Scan(content, in_points)
 
 
-def read_pasted(picture: Array, box: Array, content: PageWords, engine: OcrEngine) -> None:
+def read_pasted(picture: Array, box: Array, content: PageWords, detect: Detect, engine: OcrEngine) -> None:
     """Put the words and rules of the picture at this box in its place, if it is upright, legible and no figure."""
     scale = picture.shape[1] / float(box[2] - box[0])
     # Clean-up and the detector judge sizes by the page, so the picture is laid in the middle of a blank one.
@@ -80,7 +79,7 @@ def read_pasted(picture: Array, box: Array, content: PageWords, engine: OcrEngin
     across, down = (room * scale / 2).astype(int).tolist()
     sheet = np.pad(picture, ((down, down), (across, across)), constant_values=np.quantile(picture[::4, ::4], 0.7))
     cleaned = clean(sheet)
-    blocks = select(shipped().detect(cleaned.original))
+    blocks = select(detect(cleaned.original))
     areas = box_areas(blocks.boxes)
     if cleaned.pose.turns or areas[np.isin(blocks.kinds, PICTURE_KINDS)].sum() > areas.sum() / 2:
         return

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rubricator.arrays import Array, box_areas, shared_areas
+from rubricator.vision.box_order import reading_order
 from rubricator.vision.detections import Detections
-from rubricator.vision.order import reading_order
 
 _LEAST_SCORE, _MOST_SHARED = 0.12, 0.6
 

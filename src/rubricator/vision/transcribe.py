@@ -10,13 +10,13 @@ import numpy as np
 from rubricator.arrays import Array, enclosing_box, weighted_quantile
 from rubricator.read.page import Style
 from rubricator.vision import OCR_FONT, ocr, styles
+from rubricator.vision.box_order import reading_order
 from rubricator.vision.cleanup import Cleaned
 from rubricator.vision.detections import PICTURE_KINDS, Detections
 from rubricator.vision.ink import binarise, kernel
 from rubricator.vision.ocr import OcrEngine, OcrWord, quality, sureness
 from rubricator.vision.ocr.confusables import mend_number
 from rubricator.vision.ocr.gaps import read_in_parts
-from rubricator.vision.order import reading_order
 from rubricator.vision.selection import holders
 from rubricator.vision.strips import Strips, cut_strips, padded_boxes
 from rubricator.vision.styles import BASELINE, BOLD, ITALIC, SIZE, STRUCK, UNDERLINE

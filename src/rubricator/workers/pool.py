@@ -24,7 +24,6 @@ Result = TypeVar("Result")
 # The name in the error of a helper that crashes.
 HELPER = "a helper"
 _IDLE_SECONDS = 20
-_PARSER = ("rubricator.pipeline",)
 
 
 def core_count() -> int:
@@ -35,12 +34,11 @@ class Pool:
     """Any number of threads may `call`. At most `size` tasks run at a time, and the others wait their turn.
 
     Workers start when they are first needed, or at `warm_up`, and stay until `close` or until they have been idle for
-    `idle_seconds`. One that crashes or passes a limit is replaced, and only its own task fails.
+    `idle_seconds`. Each first imports the modules of `preload`. One that crashes or passes a limit is replaced, and
+    only its own task fails.
     """
 
-    def __init__(
-        self, size: int | None = None, preload: Sequence[str] = _PARSER, idle_seconds: float | None = None
-    ) -> None:
+    def __init__(self, size: int | None = None, preload: Sequence[str] = (), idle_seconds: float | None = None) -> None:
         self._preload, self._idle_seconds, self._size = preload, idle_seconds, size
         self._changed = threading.Condition()
         self._idle: list[Worker] = []
@@ -129,37 +127,41 @@ class Pool:
             worker.close()
 
 
-def shared_pool() -> Pool:
+def shared_pool(*preload: str) -> Pool:
     """This process's own workers, as many as are asked for at a time."""
-    return _pool_of(os.getpid(), None, _IDLE_SECONDS)
+    return _pool_of(os.getpid(), preload, None, _IDLE_SECONDS)
 
 
-def parsing_pool() -> Pool:
+def parsing_pool(*preload: str) -> Pool:
     """The workers of `rubricator.parse`. They wait longer, since a person may be typing the next call."""
-    return _pool_of(os.getpid(), max(core_count(), 2), 15 * _IDLE_SECONDS)
+    return _pool_of(os.getpid(), preload, max(core_count(), 2), 15 * _IDLE_SECONDS)
 
 
 @cache
-def _pool_of(pid: int, size: int | None, idle_seconds: float) -> Pool:
-    pool = Pool(size, idle_seconds=idle_seconds)
+def _pool_of(pid: int, preload: tuple[str, ...], size: int | None, idle_seconds: float) -> Pool:
+    pool = Pool(size, preload, idle_seconds)
     atexit.register(lambda: pool.close() if os.getpid() == pid else None)
     return pool
 
 
 def share_out(
-    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int, here: Callable[[Task], Result] | None = None
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    jobs: int,
+    here: Callable[[Task], Result] | None = None,
+    preload: Sequence[str] = (),
 ) -> Iterator[tuple[int, Result]]:
     """Each task's position and result, as they finish. `here` is a cheaper way to do the same work in this process.
 
     The caller works from the first moment, and a helper takes tasks only once it has started. So helpers that come
     too late to be of use cost the caller no time.
     """
-    waiting = deque(enumerate(tasks))
+    pool, waiting = shared_pool(*preload), deque(enumerate(tasks))
     finished: queue.SimpleQueue[tuple[int, Any, Exception | None]] = queue.SimpleQueue()
 
     def feed() -> None:
         # Where no helper can start, the caller does it all.
-        with suppress(OSError, RuntimeError, StoppedError), shared_pool().borrow(HELPER) as helper:
+        with suppress(OSError, RuntimeError, StoppedError), pool.borrow(HELPER) as helper:
             helper.wait_until_ready(HELPER)
             while helper.usable and (taken := _take(waiting)):
                 try:
@@ -169,7 +171,7 @@ def share_out(
 
     if (helpers := min(jobs, len(tasks)) - 1) > 0:
         with suppress(OSError):
-            shared_pool().warm_up(helpers)
+            pool.warm_up(helpers)
     for _ in range(helpers):
         threading.Thread(target=feed, daemon=True).start()
     try:

@@ -10,7 +10,8 @@ from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.errors import needing_extra
 from rubricator.files import write_file
 from rubricator.tasks.blocks.settings import Settings
-from rubricator.trained import TASKS, import_trainer, load_model, model_files, untrained_model
+from rubricator.tasks.blocks.task import BLOCKS_TASK
+from rubricator.trained import model_files
 
 if TYPE_CHECKING:
     from rubricator.tasks.blocks.evaluation.scoring import Score
@@ -33,7 +34,7 @@ def add_options(group: _ArgumentGroup) -> None:
 
 
 def train(options: Namespace) -> None:
-    import_trainer("blocks", options.method)  # A missing library is reported before the pages are read.
+    BLOCKS_TASK.trainer(options.method)  # A missing library is reported before the pages are read.
     pages = _read(options.folder)
     _train(options.method, pages, options.out, options)
     boxes = sum(len(page.boxes) for page in pages)
@@ -49,12 +50,12 @@ def evaluate(options: Namespace) -> None:
         from rubricator.tasks.blocks.evaluation.scoring import Score
         from rubricator.tasks.blocks.methods import yolo
 
-    untrained = [method for method in options.method if method in TASKS["blocks"].untrained]
+    untrained = [method for method in options.method if method in BLOCKS_TASK.untrained]
     trained = [method for method in dict.fromkeys(options.method) if method not in untrained]
     for method in trained:
-        import_trainer("blocks", method)
-    ready = [(Score(str(model), size=_size(model)), load_model(model, "blocks")) for model in options.model]
-    ready += [(Score(method), untrained_model("blocks", method)) for method in untrained]
+        BLOCKS_TASK.trainer(method)
+    ready = [(Score(str(model), size=_size(model)), BLOCKS_TASK.load(model)) for model in options.model]
+    ready += [(Score(method), BLOCKS_TASK.ready(method)) for method in untrained]
     if not ready and not trained:
         ready = [(Score("shipped", size=(SHIPPED / yolo.FILE).stat().st_size), yolo.shipped())]
     pages = _read(options.folder)
@@ -85,7 +86,7 @@ def _cross_validate(methods: list[str], pages: list[LabelledPage], options: Name
                 _train(score.name, training, Path(folder), options)
                 score.size = max(score.size, _size(Path(folder)))
                 with progress_bar("page") as progress:
-                    score.measure(load_model(folder), test, progress)
+                    score.measure(BLOCKS_TASK.load(folder), test, progress)
     return scores
 
 
@@ -101,7 +102,7 @@ def _train(method: str, pages: list[LabelledPage], folder: Path, options: Namesp
 
     with progress_bar("step") as progress:
         settings = Settings(options.effort, options.seed, progress, method, options.backbone, options.proposer)
-        train_model("blocks", method, pages, settings, folder)
+        train_model(BLOCKS_TASK, method, pages, settings, folder)
 
 
 def _size(model: Path) -> int:

@@ -4,14 +4,14 @@ from argparse import Namespace, _ArgumentGroup
 
 from rubricator.cli.tasks.labels_command import check_subject, listed, report, settings_of
 from rubricator.cli.terminal import progress_bar, tell
-from rubricator.trained import TASKS
+from rubricator.tasks.labels.task import LABELS_TASK
 
 
 def add_options(group: _ArgumentGroup) -> None:
     group.add_argument(
         "--labeller",
-        choices=list(TASKS["labels"].methods),
-        default=TASKS["labels"].default,
+        choices=list(LABELS_TASK.methods),
+        default=LABELS_TASK.default,
         help="the method for each family's labels, with the options of --task labels (default: %(default)s)",
     )
 

@@ -8,7 +8,7 @@ from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.errors import FileAccessError, InvalidFileError
 from rubricator.files import write_file
 from rubricator.tasks.titles.settings import FEATURE_SETS, Settings
-from rubricator.trained import TASKS, load_model, untrained_model
+from rubricator.tasks.titles.task import TITLES_TASK
 
 if TYPE_CHECKING:
     from rubricator.tasks.titles.protocol import TitleClassifier
@@ -31,7 +31,7 @@ def train(options: Namespace) -> None:
     examples = _read(options.folder)
     check_trainable(examples, str(options.folder))
     settings = _settings(options, [options.method])[-1]
-    train_model("titles", options.method, examples, settings, options.out)
+    train_model(TITLES_TASK, options.method, examples, settings, options.out)
     truth = examples.as_rows().truth
     tell(f"{options.out}: trained {settings.name} on {len(truth)} text blocks, {truth.sum()} of them headings")
 
@@ -42,9 +42,9 @@ def evaluate(options: Namespace) -> None:
     from rubricator.tasks.titles.evaluation.report import to_page, to_table
     from rubricator.tasks.titles.evaluation.scoring import Shipped, cross_validate, score, split_examples
 
-    untrained = [method for method in options.method if method in TASKS["titles"].untrained]
-    classifiers = {str(folder): load_model(folder, "titles") for folder in options.model}
-    classifiers |= {method: untrained_model("titles", method) for method in untrained}
+    untrained = [method for method in options.method if method in TITLES_TASK.untrained]
+    classifiers = {str(folder): TITLES_TASK.load(folder) for folder in options.model}
+    classifiers |= {method: TITLES_TASK.ready(method) for method in untrained}
     gold = _fill(options, classifiers) if options.fill else _read(options.folder)
     if gold is None:
         return

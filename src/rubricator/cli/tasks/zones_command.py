@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rubricator.cli.terminal import emit, progress_bar, tell
 from rubricator.tasks.zones.settings import Settings, holds_tuned_encoder
+from rubricator.tasks.zones.task import ZONES_TASK
 
 
 def add_options(group: _ArgumentGroup) -> None:
@@ -24,7 +25,7 @@ def train(options: Namespace) -> None:
     check_trainable(documents, str(options.folder))
     with progress_bar("step") as progress:
         settings = Settings(options.effort, options.seed, progress, options.encoder)
-        train_model("zones", options.method, documents, settings, options.out)
+        train_model(ZONES_TASK, options.method, documents, settings, options.out)
     tell(f"{options.out}: trained {options.method} on {len(documents)} documents")
 
 

@@ -1,6 +1,6 @@
 """Seeded, made-up PDFs together with their exact structure, for training and for property tests."""
 
-from rubricator.document.model import Document
+from rubricator.document import Document
 from rubricator.learn.generate.article import write_article
 from rubricator.learn.generate.contract import write_contract
 from rubricator.learn.generate.dice import Dice

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rubricator.document.model import FURNITURE, Role
+from rubricator.document import FURNITURE, Role
+from rubricator.document.numerals import roman
 from rubricator.learn.generate.breaker import Run, break_lines
 from rubricator.learn.generate.canvas import Draft
-from rubricator.learn.generate.levels import Echo, roman
+from rubricator.learn.generate.levels import Echo
 from rubricator.learn.generate.pouring import Flow
 from rubricator.learn.generate.style import Pen
 from rubricator.learn.generate.writer import Writer

@@ -3,22 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from rubricator.document.numerals import roman
 from rubricator.learn.generate.style import Pen, Shape
 from rubricator.learn.generate.words import Case
 
 # "stacked" puts the number on a line above the caption.
 Placement = Literal["own_line", "stacked", "run_in"]
 Path = tuple[int, ...]
-
-_ROMAN = ((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
-
-
-def roman(value: int) -> str:
-    numeral = ""
-    for worth, letters in _ROMAN:
-        count, value = divmod(value, worth)
-        numeral += letters * count
-    return numeral
 
 
 def format_label(template: str, path: Path) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rubricator.document.model import Role
+from rubricator.document import Role
 from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.canvas import Draft, Sheet
 from rubricator.learn.generate.dice import Dice

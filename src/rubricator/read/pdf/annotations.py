@@ -13,7 +13,8 @@ from pypdfium2 import raw
 
 from rubricator.arrays import Array
 from rubricator.read.pdf.graphics import SPECK
-from rubricator.read.pdfium import LOCK, Handle, address, bounded, file_of, read_string
+from rubricator.read.pdf.opening import file_of
+from rubricator.read.pdfium import LOCK, Handle, address, bounded, read_string
 
 _CONTENT = frozenset(
     {

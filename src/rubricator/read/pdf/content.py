@@ -24,6 +24,7 @@ from rubricator.read.pdf.links import apply_links, uncovered_targets
 from rubricator.read.pdf.loading import LoadedPage
 from rubricator.read.pdf.objects import Objects
 from rubricator.read.pdf.ocr_layer import Layer
+from rubricator.read.pdf.opening import file_of
 from rubricator.read.pdf.pen_strokes import crossed_out
 from rubricator.read.pdf.soundness import find_problem
 from rubricator.read.pdf.spacing import close_ideograph_gaps, close_letter_spacing
@@ -31,7 +32,7 @@ from rubricator.read.pdf.strikes import struck_characters
 from rubricator.read.pdf.text_pages import TextPages
 from rubricator.read.pdf.visibility import find_hidden
 from rubricator.read.pdf.words import apply_rules, cut_words, restyle
-from rubricator.read.pdfium import file_of, handles_of
+from rubricator.read.pdfium import handles_of
 from rubricator.read.scripts import ALPHABETIC, BACKWARD, IDEOGRAPHIC, scripts_of
 
 

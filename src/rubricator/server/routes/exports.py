@@ -10,7 +10,8 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from rubricator.document import Zone
-from rubricator.export import DPI, FORMATS, SMALLEST_CHUNK, ExportSettings
+from rubricator.export import FORMATS
+from rubricator.export.settings import DPI, SMALLEST_CHUNK, ExportSettings
 from rubricator.server import tasks
 from rubricator.server.refusals import RefusalError
 from rubricator.server.routes.uploads import Uploaded

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rubricator.document import Document
 from rubricator.errors import InvalidFileError
 from rubricator.tasks.kinds.labelling import choose_labeller
-from rubricator.tasks.kinds.methods.nearest import KindsModel
+from rubricator.tasks.kinds.protocol import KindsModel
 from rubricator.tasks.labels.facts.description import describe
 from rubricator.tasks.labels.protocol import Labeller
 

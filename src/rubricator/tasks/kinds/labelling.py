@@ -5,7 +5,7 @@ from itertools import compress
 from msgspec.structs import replace
 
 from rubricator.document import Document
-from rubricator.tasks.kinds.methods.nearest import KindsModel
+from rubricator.tasks.kinds.protocol import KindsModel
 from rubricator.tasks.labels.facts.description import describe
 from rubricator.tasks.labels.protocol import Labeller
 

@@ -2,25 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from msgspec.structs import replace
 
 from rubricator.arrays import changes
-from rubricator.document import FURNITURE, Block, Document, Zone
+from rubricator.document import Block, Document
 from rubricator.networks.network import SHIPPED, Network
 from rubricator.tasks.zones.is_contract import is_contract
 from rubricator.tasks.zones.methods import light
-
-
-class ZoneClassifier(Protocol):
-    def classify(self, blocks: Sequence[Block]) -> list[Zone]:
-        """The zone of each block of one contract: at least one, in reading order, with no furniture."""
-
-    def save(self, folder: Path) -> None:
-        """Write everything but the manifest into this existing folder."""
+from rubricator.tasks.zones.protocol import ZoneClassifier, content_blocks
 
 
 @cache
@@ -31,10 +22,6 @@ def shipped_classifier() -> ZoneClassifier:
 @cache
 def _contract_detector() -> Network:
     return Network.load(SHIPPED / "contract.npz")
-
-
-def content_blocks(document: Document) -> list[Block]:
-    return [block for block in document.blocks if block.role not in FURNITURE and block.text]
 
 
 def assign_zones(

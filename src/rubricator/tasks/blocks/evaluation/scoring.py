@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rubricator.pages.reading import Progress
+from rubricator.tasks.blocks.protocol import BlockDetector
 from rubricator.tasks.blocks.training.examples import LabelledPage
-from rubricator.vision.detections import BlockDetector, Detections
+from rubricator.vision.detections import Detections
+from rubricator.workers import Progress
 
 
 class Result(NamedTuple):

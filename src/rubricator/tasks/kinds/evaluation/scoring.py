@@ -6,12 +6,12 @@ import numpy as np
 
 from rubricator.document import Document
 from rubricator.learn.folds import Fold
-from rubricator.tasks.kinds.methods.nearest import UNKNOWN, Families
+from rubricator.tasks.kinds.protocol import UNKNOWN, FamilyClassifier
 from rubricator.tasks.kinds.training.train_nearest import by_family, check_families, fit_families
 from rubricator.tasks.labels.evaluation.scoring import Evaluation, evaluation
 
 
-def score_families(name: str, trials: Iterable[tuple[Families, Sequence[Document]]]) -> Evaluation:
+def score_families(name: str, trials: Iterable[tuple[FamilyClassifier, Sequence[Document]]]) -> Evaluation:
     """For a document of a family that was not learned, the right answer is unknown."""
     pairs = [
         (kind if kind in families.names else UNKNOWN, families.classify(member))

@@ -8,10 +8,10 @@ import numpy as np
 from rubricator.arrays import Array
 from rubricator.document import Document
 from rubricator.tasks.kinds.profile import Profile, profile
+from rubricator.tasks.kinds.protocol import UNKNOWN
 from rubricator.tasks.labels.protocol import Labeller
-from rubricator.trained import load_model
+from rubricator.tasks.labels.task import LABELS_TASK
 
-UNKNOWN = "unknown"
 _FILE = "kinds.npz"
 _FACTS_SHOWN = 8
 
@@ -73,7 +73,7 @@ def labeller_folder(folder: Path, place: int) -> Path:
 
 
 @dataclass(frozen=True)
-class KindsModel:
+class NearestKinds:
     families: Families
     folder: Path
 
@@ -83,9 +83,9 @@ class KindsModel:
 
     def labeller(self, kind: str) -> Labeller | None:
         folder = self.labellers().get(kind)
-        return load_model(folder, "labels") if folder else None
+        return LABELS_TASK.load(folder) if folder else None
 
 
-def load(folder: Path) -> KindsModel:
+def load(folder: Path) -> NearestKinds:
     with np.load(folder / _FILE, allow_pickle=False) as stored:
-        return KindsModel(Families(**stored), folder)
+        return NearestKinds(Families(**stored), folder)

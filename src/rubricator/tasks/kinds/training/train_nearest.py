@@ -11,13 +11,15 @@ from msgspec.structs import replace
 from rubricator.document import Document
 from rubricator.errors import InvalidFileError
 from rubricator.learn.corpus import read_corrected
-from rubricator.tasks.kinds.methods.nearest import UNKNOWN, Families, labeller_folder
+from rubricator.tasks.kinds.methods.nearest import Families, labeller_folder
 from rubricator.tasks.kinds.profile import Profile, profile
+from rubricator.tasks.kinds.protocol import UNKNOWN
 from rubricator.tasks.labels.protocol import Labeller
 from rubricator.tasks.labels.settings import Settings
+from rubricator.tasks.labels.task import LABELS_TASK
 from rubricator.tasks.labels.training.corpus import LEAST_DOCUMENTS, check_spelling, label_counts, tidy
 from rubricator.tasks.labels.training.examples import examples_of
-from rubricator.trained import import_trainer, save_model
+from rubricator.trained import save_model
 
 _LEAST_CORPUS = 15  # documents; in fewer, what one family's all have would count as too common to matter
 
@@ -83,7 +85,7 @@ def check_families(families: Mapping[str, Sequence[Document]], name: str) -> Non
 def train(examples: Examples, settings: Settings) -> _Trained:
     families = by_family(examples.documents, "the documents")
     labellers = {
-        place: import_trainer("labels", examples.method).train(examples_of(members, settings.features), settings)
+        place: LABELS_TASK.trainer(examples.method).train(examples_of(members, settings.features), settings)
         for place, members in enumerate(families.values())
         if label_counts(members)
     }

@@ -14,9 +14,9 @@ from rubricator.tasks.labels.evaluation.scoring import Evaluation, evaluation
 from rubricator.tasks.labels.facts.description import describe
 from rubricator.tasks.labels.protocol import Labeller
 from rubricator.tasks.labels.settings import Settings
+from rubricator.tasks.labels.task import LABELS_TASK
 from rubricator.tasks.labels.training.corpus import label_counts
 from rubricator.tasks.labels.training.examples import examples_of, targets_of
-from rubricator.trained import import_trainer
 
 COST_RATIOS = (1.0, *map(float, range(2, 21, 2)))
 
@@ -52,7 +52,7 @@ def score_labeller(name: str, labeller: Labeller, documents: Sequence[Document])
 
 def cross_validate(method: str, folds: Sequence[Fold], settings: Settings) -> Evaluation:
     """The blocks of all folds are pooled. The times are means over the folds."""
-    trainer = import_trainer("labels", method)
+    trainer = LABELS_TASK.trainer(method)
     tally = Tally(label for fold in folds for label in label_counts(fold.training + fold.test))
     seconds = defaultdict[str, float](float)
 

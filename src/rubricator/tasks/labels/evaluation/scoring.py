@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from rubricator.arrays import Array
+from rubricator.learn.f1 import f1_score
 
 NO_LABEL = "(none)"
 
@@ -70,7 +71,7 @@ def _scores(labels: Sequence[str], gold: Array, given: Array, seconds: Mapping[s
             positives,
             missed / max(positives, 1),
             extra / max(len(gold) - positives, 1),
-            2 * (positives - missed) / max(2 * positives - missed + extra, 1),
+            f1_score(positives - missed, positives, positives - missed + extra),
             seconds.get(label),
         )
         for label, positives, missed, extra in zip(labels, *counts, strict=True)

@@ -8,14 +8,15 @@ import numpy as np
 
 from rubricator.arrays import Array
 from rubricator.errors import InvalidFileError
+from rubricator.learn.f1 import f1_score
 from rubricator.learn.folds import split_by
 from rubricator.networks.network import sigmoid
 from rubricator.tasks.titles.candidates import Candidates
 from rubricator.tasks.titles.protocol import RowClassifier, TitleClassifier
 from rubricator.tasks.titles.settings import Settings
+from rubricator.tasks.titles.task import TITLES_TASK
 from rubricator.tasks.titles.text_rows import Row
 from rubricator.tasks.titles.training.examples import Examples, LabelledRows, check_trainable
-from rubricator.trained import import_trainer
 
 Fold = tuple[Examples, Examples]
 
@@ -49,8 +50,7 @@ class Score(NamedTuple):
     def f1(self) -> Array:
         """Of titles, and of other blocks."""
         counts = self.confusion()
-        both: Array = 2 * counts.diagonal() / np.maximum(counts.sum(axis=0) + counts.sum(axis=1), 1)
-        return both
+        return np.array(list(map(f1_score, counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0))))
 
 
 def row_chances(name: str, classifier: TitleClassifier, rows: Sequence[Row]) -> Array:
@@ -96,7 +96,7 @@ def split_examples(gold: Examples, count: int, seed: int, name: str) -> list[Fol
 
 def cross_validate(folds: Sequence[Fold], settings: Settings) -> Score:
     """Blocks are pooled over the folds."""
-    trainer, scores, seconds = import_trainer("titles", settings.method), [], 0.0
+    trainer, scores, seconds = TITLES_TASK.trainer(settings.method), [], 0.0
     for done, (training, test) in enumerate(folds, 1):
         start = time.process_time()
         model = trainer.train(training, settings)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.document.citation import ATTACHMENT_WORDS
+from rubricator.document.numerals import ATTACHMENT_WORDS
 from rubricator.networks.ensembles import Trees
 from rubricator.networks.network import sigmoid
 from rubricator.tasks.titles.methods.english import parts_of_speech, sentences

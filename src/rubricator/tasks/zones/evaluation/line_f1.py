@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from rubricator.document import ZONES, Block, Zone
+from rubricator.learn.f1 import f1_score
 
 # The number of lines for each pair of a true zone and a given one.
 Confusion = Counter[tuple[Zone, Zone]]
@@ -27,7 +28,7 @@ def f1_by_zone(confusion: Confusion) -> dict[Zone, float]:
     for (true_zone, given_zone), lines in confusion.items():
         true[true_zone] += lines
         given[given_zone] += lines
-    return {zone: 2 * confusion[zone, zone] / (true[zone] + given[zone]) for zone in ZONES if true[zone]}
+    return {zone: f1_score(confusion[zone, zone], true[zone], given[zone]) for zone in ZONES if true[zone]}
 
 
 def macro_f1(confusion: Confusion) -> float:

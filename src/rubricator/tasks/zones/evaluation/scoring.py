@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from rubricator.document import Document
 from rubricator.networks.network import SHIPPED
-from rubricator.pages.reading import Progress
-from rubricator.tasks.zones.assign import ZoneClassifier, content_blocks, shipped_classifier
+from rubricator.tasks.zones.assign import shipped_classifier
 from rubricator.tasks.zones.evaluation.line_f1 import Confusion, count_lines
-from rubricator.trained import load_model
+from rubricator.tasks.zones.protocol import content_blocks
+from rubricator.tasks.zones.task import ZONES_TASK
+from rubricator.workers import Progress
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Score:
 
     def measure(self, model: Path | None, gold: Sequence[Document], progress: Progress) -> None:
         """Add a model's results on these documents. None is the shipped model."""
-        classifier: ZoneClassifier = load_model(model, "zones") if model else shipped_classifier()
+        classifier = ZONES_TASK.load(model) if model else shipped_classifier()
         files = filter(Path.is_file, model.iterdir()) if model else [SHIPPED / "zones.npz"]
         self.size = max(self.size, sum(path.stat().st_size for path in files))
         for done, document in enumerate(gold, 1):
@@ -45,7 +46,7 @@ class Score:
 def score_models(models: Sequence[Path], gold: Sequence[Document], progress: Progress) -> list[Score]:
     """With no models, the shipped one."""
     for folder in models:
-        load_model(folder, "zones")  # A bad model is reported before the others have taken their minutes.
+        ZONES_TASK.load(folder)  # A bad model is reported before the others have taken their minutes.
     chosen: Sequence[Path | None] = models or (None,)
     scores = [Score(str(model or "shipped")) for model in chosen]
     for model, score in zip(chosen, scores, strict=True):

@@ -14,9 +14,9 @@ from torch.nn import functional
 from rubricator.arrays import Array
 from rubricator.document import ZONES, Block, Document, Zone
 from rubricator.learn.optimise import optimise
-from rubricator.tasks.zones.assign import content_blocks
 from rubricator.tasks.zones.methods.encoder import Encoder, fetch_encoder, load_encoder
 from rubricator.tasks.zones.numbered_zones import best_zones, zone_numbers
+from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings
 from rubricator.workers.serving import report_progress
 

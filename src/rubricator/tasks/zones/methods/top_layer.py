@@ -10,10 +10,10 @@ from torch.nn import functional
 
 from rubricator.document import ZONES, Document
 from rubricator.learn.optimise import optimise
-from rubricator.tasks.zones.assign import content_blocks
 from rubricator.tasks.zones.methods import roberta
 from rubricator.tasks.zones.methods.encoder import Encoder, fetch_encoder
 from rubricator.tasks.zones.numbered_zones import zone_numbers
+from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings, holds_tuned_encoder
 
 DROPOUT = 0.2

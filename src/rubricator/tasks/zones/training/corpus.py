@@ -6,7 +6,7 @@ from pathlib import Path
 from rubricator.document import Document
 from rubricator.errors import InvalidFileError
 from rubricator.learn.corpus import read_corrected
-from rubricator.tasks.zones.assign import content_blocks
+from rubricator.tasks.zones.protocol import content_blocks
 
 LEAST_DOCUMENTS = 2
 

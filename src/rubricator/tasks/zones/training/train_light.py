@@ -10,12 +10,12 @@ from rubricator.arrays import Array, changes
 from rubricator.document import ZONES, Block, Document
 from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.networks.network import Network, Tensor
-from rubricator.tasks.zones.assign import content_blocks
 from rubricator.tasks.zones.is_contract import contract_inputs
 from rubricator.tasks.zones.methods.lexicon import Lexicon
 from rubricator.tasks.zones.methods.light import LightClassifier
 from rubricator.tasks.zones.methods.light_features import zone_inputs
 from rubricator.tasks.zones.numbered_zones import zone_numbers
+from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings
 from rubricator.tasks.zones.skeleton import skeleton_of
 from rubricator.tasks.zones.training.fit_lexicon import count_lexicon

@@ -8,9 +8,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from rubricator.document import ZONES, Block, Document
 from rubricator.errors import InvalidFileError
 from rubricator.learn.regression import logistic_regression
-from rubricator.tasks.zones.assign import content_blocks
 from rubricator.tasks.zones.methods.tfidf import TfidfClassifier, words_of
 from rubricator.tasks.zones.numbered_zones import zone_numbers
+from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings
 
 _VOCABULARY_SIZE = 1000

@@ -14,8 +14,9 @@ from rubricator.document.boxes import enclosing
 from rubricator.errors import InvalidFileError
 from rubricator.export.json import load
 from rubricator.files import read_file
-from rubricator.read.image import draw_page, grey
-from rubricator.read.pdfium import open_pdf
+from rubricator.read.image import grey
+from rubricator.read.pdf.opening import open_pdf
+from rubricator.read.pdf.page_picture import draw_page
 from rubricator.read.source import identify, unpack
 from rubricator.tasks.blocks.training.annotations.claims import Claim, Mark, Note
 from rubricator.tasks.blocks.training.annotations.pictures import is_picture, read_picture

@@ -4,16 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from rubricator.document.citation import ATTACHMENT_WORDS, roman_value
+from rubricator.document.numerals import ATTACHMENT_WORDS, ROMAN, SPELLED, roman_value
 
-SPELLED = {
-    word: str(value)
-    for value, word in enumerate(
-        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen twenty".split(),
-        1,
-    )
-}
 BRACKETS = r"\((?:\d{1,2}|[a-z]{1,2}|[A-Z]{1,2}|[ivx]{3,6}|[IVX]{3,6})\)"
 _ENDS = r"(?:(?![^\W_])|(?<=\d)(?=(?:to|of|and) ))"  # a space may be lost: "4.1to 4.5"
 # What comes before any brackets: "4.2", "IV.B", "409A", "A-1".
@@ -27,7 +19,7 @@ _ATTACHMENT = re.compile(
 )
 _WORD = re.compile(r"(§+|(?![IVXLivxl]+\b)[^\W\d_]{3,20}+(?=\.? ?[\w(\"“'#]))\.? ?(?:(?i:no)\b\.? ?)?")
 _PART = re.compile(r"\d+|[^\W\d_]+")
-_IS_ROMAN = re.compile(r"(?!L$)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})").fullmatch
+_IS_ROMAN = re.compile(rf"(?!L$){ROMAN.upper()}").fullmatch
 _SHORTENED = {"§": "section", "§§": "section", "sec": "section", "art": "article", "para": "paragraph"}
 
 
