@@ -14,7 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 import rubricator
 from rubricator import Block, Document
 from rubricator.learn.generate.dice import Dice
-from rubricator.learn.generate.words import Words, capitalise
+from rubricator.learn.generate.made_up_text import Words, capitalise
 
 WIDTH, HEIGHT = 612, 792
 FONTS = [("Times-Roman", "Times-Bold"), ("Helvetica", "Helvetica-Bold"), ("Courier", "Courier-Bold")]

@@ -24,7 +24,7 @@ from rubricator.learn.folds import Fold, split
 from rubricator.tasks.labels.evaluation.cross_validation import cross_validate
 from rubricator.tasks.labels.evaluation.report import to_tables
 from rubricator.tasks.labels.settings import Settings
-from rubricator.tasks.labels.training.corpus import label_counts
+from rubricator.tasks.labels.training.label_checks import label_counts
 
 LEARNED, TESTED = 5, 25
 

@@ -8,7 +8,7 @@ import pypdfium2
 from sources import read_gold
 
 from rubricator.learn.generate import generate
-from rubricator.learn.styles import page_cuts, train
+from rubricator.learn.train_styles import page_cuts, train
 from rubricator.networks.network import SHIPPED
 from rubricator.vision.styles import FILE
 

@@ -8,7 +8,7 @@ from labelled_pages import BOXES, coco, draw, has_the_boxes, read, write, write_
 from PIL import Image
 
 from rubricator.errors import FileAccessError, InvalidFileError
-from rubricator.tasks.blocks.training.annotations.pictures import document_of
+from rubricator.tasks.blocks.training.annotations.picture_files import document_of
 
 LINES = "0 0.35 0.125 0.5 0.05\n1 0.5 0.35 0.8 0.3\n"
 

@@ -18,7 +18,8 @@ from pycocotools.coco import COCO
 
 import rubricator
 from rubricator.document import ROLES, ZONES, Page, PageProblem, Span
-from rubricator.export import FORMATS, page, to_bytes, xml
+from rubricator.export import FORMATS, to_bytes, xml
+from rubricator.export import page_xml as page
 from rubricator.export.outline import to_outline
 from rubricator.export.settings import ExportSettings
 

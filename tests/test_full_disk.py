@@ -26,7 +26,7 @@ from rubricator.files import write_file
 from rubricator.read.word import conversion as word
 from rubricator.server import lessons
 from rubricator.server.app import create_app
-from rubricator.server.records import TrainingRequest
+from rubricator.server.entries import TrainingRequest
 from rubricator.server.service import Service
 from rubricator.server.settings import Settings
 from rubricator.server.stored import SOURCE, Stored, Upload

@@ -13,8 +13,9 @@ import rubricator
 from rubricator.document import Page
 from rubricator.document.table import grid_fault
 from rubricator.layout.lines import set_lines
+from rubricator.options import Options
 from rubricator.pages.reading import Reading
-from rubricator.pipeline import Options, structure
+from rubricator.pipeline import structure
 from rubricator.read.page import GRAPHIC, HORIZONTAL, VERTICAL, WORD, PageWords, Style
 from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.pages import read_pages

@@ -24,8 +24,8 @@ from rubricator.tasks.labels.evaluation.scoring import Evaluation
 from rubricator.tasks.labels.protocol import Labeller
 from rubricator.tasks.labels.settings import Settings
 from rubricator.tasks.labels.task import LABELS_TASK
-from rubricator.tasks.labels.training.corpus import Note, check_labelled, check_trainable, label_counts, tidied
 from rubricator.tasks.labels.training.examples import examples_of
+from rubricator.tasks.labels.training.label_checks import Note, check_labelled, check_trainable, label_counts, tidied
 
 Folder = str | os.PathLike[str]
 Corpus = Folder | Sequence[Document]

@@ -52,7 +52,7 @@ def _draw(
     document: Document, file: Path, password: str | None, out: Path, force: bool, _: int, progress: Callable[..., None]
 ) -> list[str]:
     """Gives a message for each file that was kept in a picture's place."""
-    from rubricator.export.pictures import draw_pages
+    from rubricator.export.overlays import draw_pages
     from rubricator.read.source import open_source
 
     refusals, sha256 = [], document.source.sha256 if document.source else ""

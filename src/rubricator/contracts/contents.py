@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rubricator.document import FURNITURE, ContentsLink
-from rubricator.document.attachments import MAIN_BODY
 from rubricator.document.clause_numbers import Number, opening_attachment, read_number
 from rubricator.document.clauses import ClauseIndex
+from rubricator.document.exhibits import MAIN_BODY
 from rubricator.document.numbering import read_marker
 
 _PAGE = re.compile(r"[ .](\d{1,3}|[ivx]{1,4}|[A-Z]-\d{1,2})$")

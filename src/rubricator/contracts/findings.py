@@ -15,9 +15,9 @@ from rubricator.contracts.faults import REDACTED, numbering_faults
 from rubricator.contracts.references import Resolved, Resolver
 from rubricator.contracts.terms import find_terms
 from rubricator.document import Document
-from rubricator.document.attachments import MAIN_BODY
 from rubricator.document.clause_numbers import Number, opening_attachment, read_number
 from rubricator.document.clauses import ClauseIndex, Place
+from rubricator.document.exhibits import MAIN_BODY
 
 FindingKind = Literal["broken_reference", "numbering_gap", "numbering_repeat", "contents_mismatch"]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rubricator.contracts.context import Context, ContextReader
 from rubricator.contracts.phrases import CAPTION, Item, Phrase, find_phrases
-from rubricator.contracts.targets import Targets
+from rubricator.contracts.resolving import Targets
 from rubricator.document import Reference, ReferenceStatus, Term
 from rubricator.document.clause_numbers import Number, opening_attachment
 from rubricator.document.clauses import ClauseIndex, Place

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rubricator.document.attachments import MAIN_BODY, Attachments
 from rubricator.document.block import FURNITURE, Block
 from rubricator.document.clause_numbers import BRACKETS, Number, read_number
+from rubricator.document.exhibits import MAIN_BODY, Attachments
 
 _ITEM = re.compile(BRACKETS)
 _CITING = re.compile(

@@ -2,10 +2,10 @@
 
 import re
 
-from rubricator.document.attachments import MAIN_BODY
 from rubricator.document.block import Block
 from rubricator.document.clause_numbers import read_number
 from rubricator.document.clauses import ClauseIndex, Place
+from rubricator.document.exhibits import MAIN_BODY
 
 
 def look_up(index: ClauseIndex, citation: str) -> Block | None:

@@ -4,7 +4,6 @@ import inspect
 from importlib import import_module
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
 from rubricator.document import Document
@@ -28,11 +27,11 @@ FORMATS = {
     "markdown": Format("markdown.to_markdown", "md", "text/markdown"),
     "json": Format("json.to_json_bytes", "json", "application/json", needs_map=True),
     "html": Format("html.to_html", "html", "text/html", needs_map=True),
-    "text": Format("text.to_text", "txt", "text/plain"),
+    "text": Format("plain_text.to_text", "txt", "text/plain"),
     "xml": Format("xml.to_xml", "xml", "application/xml", needs_map=True),
     "chunks": Format("chunks.to_chunk_lines", "jsonl", "application/jsonl", needs_map=True),
     "pdf": Format("pdf.to_pdf", "pdf", "application/pdf", needs_source=True),
-    "page": Format("page.to_page_archive", "page.zip", "application/zip"),
+    "page": Format("page_xml.to_page_archive", "page.zip", "application/zip"),
     "coco": Format("coco.to_coco", "coco.json", "application/json"),
     "fintoc": Format("fintoc.to_fintoc", "fintoc.json", "application/json"),
     "docling": Format("docling.to_docling", "docling.json", "application/json"),

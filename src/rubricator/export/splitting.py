@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rubricator.document import Block
 from rubricator.export.measures import Measure
+from rubricator.export.plain_text import gap_between
 from rubricator.export.sentences import sentence_starts
-from rubricator.export.text import gap_between
 from rubricator.export.wording import STRUCK_CLOSES, STRUCK_OPENS, Wording, trimmed
 
 # What a cut costs. Most of those between two blocks cost the second's depth in the tree, which is less than these.

@@ -5,7 +5,7 @@ from typing import Any
 
 from rubricator.document import Zone
 from rubricator.errors import needing_extra
-from rubricator.loaders.records import Chunker, File
+from rubricator.loaders.flat_chunks import Chunker, File
 
 with needing_extra("langchain", "RubricatorLoader"):
     from langchain_core.document_loaders import BaseLoader

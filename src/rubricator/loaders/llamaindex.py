@@ -9,7 +9,7 @@ from rubricator.document import Zone
 from rubricator.errors import needing_extra
 from rubricator.export.measures import Measure, load_measure
 from rubricator.export.settings import CHUNK_TOKENS
-from rubricator.loaders.records import Chunker, File, Record
+from rubricator.loaders.flat_chunks import Chunker, File, Record
 
 with needing_extra("llamaindex", "RubricatorReader"):
     from llama_index.core.readers.base import BaseReader

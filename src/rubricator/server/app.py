@@ -17,7 +17,7 @@ from rubricator.server import wire
 from rubricator.server.access import STATELESS, Guard
 from rubricator.server.metrics import Measured
 from rubricator.server.refusals import Code, Problem, RefusalError
-from rubricator.server.routes import corrections, documents, exports, status, training
+from rubricator.server.routes import corrections, documents, exports, models, status
 from rubricator.server.service import Service
 
 _PAGE = Path(__file__).parent / "page"
@@ -58,7 +58,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = service
-    for routes in (exports, documents, corrections, training, status):
+    for routes in (exports, documents, corrections, models, status):
         app.include_router(routes.router)
     _add_page(app)
     refusals = RefusalError, RubricatorError, HTTPException, RequestValidationError, ClientDisconnect

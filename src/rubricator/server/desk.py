@@ -5,7 +5,7 @@ from collections import OrderedDict
 from msgspec import Struct
 
 from rubricator.document import Block, Document, Page
-from rubricator.server.records import Revision, Summary
+from rubricator.server.entries import Revision, Summary
 from rubricator.server.refusals import RefusalError
 from rubricator.server.review.carrying import carry
 from rubricator.server.review.editing import apply_edit

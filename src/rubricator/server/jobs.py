@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from rubricator.document import Document
 from rubricator.server import lessons, tasks
 from rubricator.server.desk import Desk
+from rubricator.server.entries import Job, JobKind, Model, TrainingRequest
 from rubricator.server.lanes import PRELOAD
 from rubricator.server.metrics import Metrics
-from rubricator.server.records import Job, JobKind, Model, TrainingRequest
 from rubricator.server.refusals import Problem, RefusalError
 from rubricator.server.settings import Settings
 from rubricator.server.store import Store, new_id, now

@@ -14,7 +14,7 @@ from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.learn.folds import split
 from rubricator.learn.training import train_model
 from rubricator.networks.network import load_models
-from rubricator.server.records import Figure, Lesson, TrainingRequest
+from rubricator.server.entries import Figure, Lesson, TrainingRequest
 from rubricator.server.refusals import RefusalError
 from rubricator.server.stored import Stored
 from rubricator.tasks.labels.settings import Settings as LabelSettings
@@ -28,7 +28,7 @@ from rubricator.tasks.zones.evaluation.scoring import score_models
 from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings as ZoneSettings
 from rubricator.tasks.zones.task import ZONES_TASK
-from rubricator.tasks.zones.training.corpus import check_trainable
+from rubricator.tasks.zones.training.zoned_documents import check_trainable
 from rubricator.workers.serving import report_progress
 
 _NAME = "The reviewed documents"

@@ -18,7 +18,7 @@ import msgspec
 
 from rubricator.errors import FileAccessError, first_line
 from rubricator.server.database import open_database
-from rubricator.server.records import Job, JobKind, JobState, Medium, Model, Summary, TrainingRequest
+from rubricator.server.entries import Job, JobKind, JobState, Medium, Model, Summary, TrainingRequest
 from rubricator.server.refusals import Problem, RefusalError
 from rubricator.server.review.state import Review, Step
 from rubricator.server.stored import Facts, Stored, Upload

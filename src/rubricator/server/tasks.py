@@ -20,8 +20,8 @@ from rubricator.files import read_file
 from rubricator.options import Options
 from rubricator.pipeline import parse_file
 from rubricator.read.source import Input, identify, open_source, unpack
+from rubricator.server.entries import Medium, Revision
 from rubricator.server.protected import decrypted, unlock, with_hash
-from rubricator.server.records import Medium, Revision
 from rubricator.server.refusals import RefusalError
 from rubricator.server.review.carrying import carry
 from rubricator.server.settings import Settings

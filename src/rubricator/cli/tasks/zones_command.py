@@ -19,7 +19,7 @@ def add_options(group: _ArgumentGroup) -> None:
 
 def train(options: Namespace) -> None:
     from rubricator.learn.training import train_model
-    from rubricator.tasks.zones.training.corpus import check_trainable, read_zoned
+    from rubricator.tasks.zones.training.zoned_documents import check_trainable, read_zoned
 
     documents = read_zoned(options.folder, tell)
     check_trainable(documents, str(options.folder))
@@ -34,7 +34,7 @@ def evaluate(options: Namespace) -> None:
     from rubricator.tasks.zones.evaluation.cross_validation import cross_validate
     from rubricator.tasks.zones.evaluation.report import to_table
     from rubricator.tasks.zones.evaluation.scoring import score_models
-    from rubricator.tasks.zones.training.corpus import check_trainable, read_zoned
+    from rubricator.tasks.zones.training.zoned_documents import check_trainable, read_zoned
 
     if options.report:
         options.refuse("there is no --report for zones")

@@ -4,7 +4,7 @@ from rubricator.document import Document
 from rubricator.learn.generate.article import write_article
 from rubricator.learn.generate.contract import write_contract
 from rubricator.learn.generate.dice import Dice
-from rubricator.learn.generate.furniture import add_furniture
+from rubricator.learn.generate.page_furniture import add_furniture
 from rubricator.learn.generate.report import write_report
 from rubricator.learn.generate.style import Kind, choose_theme
 from rubricator.learn.generate.writer import Writer

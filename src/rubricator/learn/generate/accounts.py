@@ -4,9 +4,9 @@ import dataclasses
 
 from rubricator.learn.generate.breaker import Run, break_lines, height
 from rubricator.learn.generate.canvas import Draft
+from rubricator.learn.generate.made_up_text import capitalise
 from rubricator.learn.generate.sections import Sections
 from rubricator.learn.generate.style import Pen, Shape
-from rubricator.learn.generate.words import capitalise
 from rubricator.learn.generate.writer import Writer
 
 

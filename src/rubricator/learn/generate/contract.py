@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.canvas import Draft
-from rubricator.learn.generate.clauses import Clauses
+from rubricator.learn.generate.clause_tree import Clauses
 from rubricator.learn.generate.front import Contents, write_cover
 from rubricator.learn.generate.inserts import Inserts
 from rubricator.learn.generate.levels import Level, format_label, number_of

@@ -10,8 +10,8 @@ from reportlab.lib.utils import ImageReader
 from rubricator.document import Box
 from rubricator.learn.generate.breaker import Row, Run, break_lines, height
 from rubricator.learn.generate.canvas import Draft
+from rubricator.learn.generate.made_up_text import capitalise
 from rubricator.learn.generate.style import ACCENTS, BLACK, TINTS, WHITE, Align, Pen, Shape
-from rubricator.learn.generate.words import capitalise
 from rubricator.learn.generate.writer import Writer
 
 _GREEK = "αβγθλσ"

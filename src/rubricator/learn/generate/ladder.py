@@ -5,8 +5,8 @@ import dataclasses
 from msgspec.structs import replace
 
 from rubricator.learn.generate.levels import Level, Placement, is_worded
+from rubricator.learn.generate.made_up_text import Case
 from rubricator.learn.generate.style import ACCENTS, Shape
-from rubricator.learn.generate.words import Case
 from rubricator.learn.generate.writer import Writer
 
 # Most prominent first. The looks of one tier come in either order.

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rubricator.document.numerals import roman
+from rubricator.document.numerals import letters, roman
+from rubricator.learn.generate.made_up_text import Case
 from rubricator.learn.generate.style import Pen, Shape
-from rubricator.learn.generate.words import Case
 
 # "stacked" puts the number on a line above the caption.
 Placement = Literal["own_line", "stacked", "run_in"]
@@ -15,7 +15,7 @@ Path = tuple[int, ...]
 def format_label(template: str, path: Path) -> str:
     """Fill in a template such as "({a})" or "Section {path}" for the item that `path` counts down to."""
     count = path[-1]
-    letter = chr(ord("a") + (count - 1) % 26) * (1 + (count - 1) // 26)
+    letter = letters(count)
     return template.format(
         n=count,
         a=letter,

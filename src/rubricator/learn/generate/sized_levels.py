@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from rubricator.learn.generate.levels import Level, Placement, is_worded
+from rubricator.learn.generate.made_up_text import Case
 from rubricator.learn.generate.style import BLACK, TINTS, WHITE, Shape
-from rubricator.learn.generate.words import Case
 from rubricator.learn.generate.writer import Writer
 
 # Faces for headings of the body's size, most prominent first.

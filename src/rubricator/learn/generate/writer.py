@@ -7,9 +7,9 @@ from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.canvas import Draft, Sheet
 from rubricator.learn.generate.dice import Dice
 from rubricator.learn.generate.levels import Echo, Level, Path, format_label, number_of
+from rubricator.learn.generate.made_up_text import Words, capitalise
 from rubricator.learn.generate.pouring import Flow
 from rubricator.learn.generate.style import Align, Kind, Pen, Shape, Theme
-from rubricator.learn.generate.words import Words, capitalise
 
 _DINGBATS = "■●◆✓"
 _BULLETS = ("•", "•", "•", "•", "–", "-", "*", "·", "o", *_DINGBATS)

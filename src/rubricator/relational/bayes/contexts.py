@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.relational.bayes.database import Database
 from rubricator.relational.bayes.estimate import Estimate, estimates
 from rubricator.relational.bayes.evidence import Condition, Partition, meeting
+from rubricator.relational.bayes.queries import Database
 
 _BRANCHES = 3  # chains of contexts; each is aimed at the positives that those before it left out
 _DEPTH = 3

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.relational.bayes.database import Attribute, Counts, Database
 from rubricator.relational.bayes.discretise import disorder, interval_starts
 from rubricator.relational.bayes.evidence import Condition, Evidence, Partition
+from rubricator.relational.bayes.queries import Attribute, Counts, Database
 from rubricator.relational.notation import round_between
 
 _SMOOTHING = 2.0  # imagined rows in each class, spread as the rows of both classes are

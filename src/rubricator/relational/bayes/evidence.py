@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from rubricator.arrays import Array
-from rubricator.relational.bayes.database import Attribute, Database
+from rubricator.relational.bayes.queries import Attribute, Database
 from rubricator.relational.bayes.schema import Route
 from rubricator.relational.notation import show_name, show_number, variable_name
 

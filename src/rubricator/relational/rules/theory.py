@@ -10,7 +10,7 @@ from rubricator.relational.rules.checking import check_names, fault, needed, str
 from rubricator.relational.rules.facts import Facts
 from rubricator.relational.rules.inference import derive
 from rubricator.relational.rules.language import Atom, Rule
-from rubricator.relational.rules.parsing import parse_statements
+from rubricator.relational.rules.theory_parser import parse_statements
 
 _WIDTH = 120
 

@@ -13,7 +13,7 @@ from rubricator.server.review.looks import Looks
 from rubricator.server.review.parents import IN_SECTION, levels_of, settle, tied_again
 from rubricator.server.review.reshaping import merge, redraw, split
 from rubricator.server.review.state import Aspect, Review
-from rubricator.tasks.labels.training.corpus import tidy
+from rubricator.tasks.labels.training.label_checks import tidy
 
 
 class _Change(NamedTuple):

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from rubricator.server import tasks
 from rubricator.server.desk import Blocks, Change
-from rubricator.server.records import Revision, Summary
+from rubricator.server.entries import Revision, Summary
 from rubricator.server.refusals import RefusalError
 from rubricator.server.review.edits import Edit
 from rubricator.server.review.looks import Looks

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from starlette.concurrency import run_in_threadpool
 
 from rubricator.server import tasks
-from rubricator.server.records import Job, Medium, Summary
+from rubricator.server.entries import Job, Medium, Summary
 from rubricator.server.refusals import RefusalError
 from rubricator.server.routes.uploads import Uploaded
 from rubricator.server.service import Running, Service

@@ -12,6 +12,6 @@ LABELS_TASK: "Task[Labeller]" = Task(
     {
         "boosted": Method("training.train_boosted", "methods.boosted"),
         "bayes": Method("training.train_bayes", "methods.bayes"),
-        "rules": Method("training.train_theory", "methods.theory"),
+        "rules": Method("training.train_rules", "methods.learned_rules"),
     },
 )

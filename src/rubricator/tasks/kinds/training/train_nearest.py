@@ -17,8 +17,8 @@ from rubricator.tasks.kinds.protocol import UNKNOWN
 from rubricator.tasks.labels.protocol import Labeller
 from rubricator.tasks.labels.settings import Settings
 from rubricator.tasks.labels.task import LABELS_TASK
-from rubricator.tasks.labels.training.corpus import LEAST_DOCUMENTS, check_spelling, label_counts, tidy
 from rubricator.tasks.labels.training.examples import examples_of
+from rubricator.tasks.labels.training.label_checks import LEAST_DOCUMENTS, check_spelling, label_counts, tidy
 from rubricator.trained import save_model
 
 _LEAST_CORPUS = 15  # documents; in fewer, what one family's all have would count as too common to matter

@@ -15,8 +15,8 @@ from rubricator.tasks.labels.facts.description import describe
 from rubricator.tasks.labels.protocol import Labeller
 from rubricator.tasks.labels.settings import Settings
 from rubricator.tasks.labels.task import LABELS_TASK
-from rubricator.tasks.labels.training.corpus import label_counts
 from rubricator.tasks.labels.training.examples import examples_of, targets_of
+from rubricator.tasks.labels.training.label_checks import label_counts
 
 COST_RATIOS = (1.0, *map(float, range(2, 21, 2)))
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from rubricator.arrays import Array
 from rubricator.files import read_file, write_file
-from rubricator.relational.bayes.database import opened, quoted
-from rubricator.relational.bayes.model import Bayes
+from rubricator.relational.bayes.classifier import Bayes
+from rubricator.relational.bayes.queries import opened, quoted
 from rubricator.tasks.labels.facts.description import Description
 from rubricator.tasks.labels.facts.word_facts import word_facts
 from rubricator.tasks.labels.feature_sets import Features

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricator.relational.bayes.learn import COST_RATIO, learn_bayes
+from rubricator.relational.bayes.learn_classifier import COST_RATIO, learn_bayes
 from rubricator.tasks.labels.methods.bayes import BayesLabeller, database_of
 from rubricator.tasks.labels.settings import Settings
 from rubricator.tasks.labels.training.examples import Examples

@@ -8,9 +8,9 @@ import msgspec
 from rubricator.errors import FileAccessError, InvalidFileError
 from rubricator.files import read_file
 from rubricator.tasks.blocks.training.annotations.claims import Claim, Note, check
-from rubricator.tasks.blocks.training.annotations.coco import read_coco
+from rubricator.tasks.blocks.training.annotations.coco_files import read_coco
 from rubricator.tasks.blocks.training.annotations.corrected import read_documents
-from rubricator.tasks.blocks.training.annotations.pictures import PictureIndex, files_in, is_picture
+from rubricator.tasks.blocks.training.annotations.picture_files import PictureIndex, files_in, is_picture
 from rubricator.tasks.blocks.training.annotations.text_files import boxes_file, read_text_files
 from rubricator.tasks.blocks.training.examples import LabelledPage
 

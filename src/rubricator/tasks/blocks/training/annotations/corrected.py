@@ -19,7 +19,7 @@ from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.page_picture import draw_page
 from rubricator.read.source import identify, unpack
 from rubricator.tasks.blocks.training.annotations.claims import Claim, Mark, Note
-from rubricator.tasks.blocks.training.annotations.pictures import is_picture, read_picture
+from rubricator.tasks.blocks.training.annotations.picture_files import is_picture, read_picture
 
 _PIXELS_A_POINT = 2
 

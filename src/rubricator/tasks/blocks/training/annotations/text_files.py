@@ -8,7 +8,7 @@ from rubricator.errors import InvalidFileError, first_line, needing_extra
 from rubricator.files import read_file
 from rubricator.read.text import decode
 from rubricator.tasks.blocks.training.annotations.claims import Claim, Mark, Note, kind_named
-from rubricator.tasks.blocks.training.annotations.pictures import document_of, read_picture
+from rubricator.tasks.blocks.training.annotations.picture_files import document_of, read_picture
 
 _NAME_LISTS = ("classes.txt", "*.names", "*.labels", "*.yaml", "*.yml")
 _FOLDERS_SEARCHED = 3

@@ -9,7 +9,7 @@ from rubricator.relational.rules.language import Atom
 from rubricator.relational.rules.preference import PREFERENCE, Preference
 from rubricator.relational.rules.settings import Search
 from rubricator.relational.rules.theory import load_theory
-from rubricator.tasks.labels.methods.theory import RuleLabeller, facts_of
+from rubricator.tasks.labels.methods.learned_rules import RuleLabeller, facts_of
 from rubricator.tasks.labels.settings import Settings
 from rubricator.tasks.labels.training.examples import Examples
 

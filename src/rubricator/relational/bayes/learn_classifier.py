@@ -10,10 +10,10 @@ from itertools import islice
 import numpy as np
 
 from rubricator.arrays import Array
+from rubricator.relational.bayes.classifier import Bayes, Classifier, Label
 from rubricator.relational.bayes.contexts import contextual_estimates
-from rubricator.relational.bayes.database import Attribute, Database, Source, opened
 from rubricator.relational.bayes.estimate import Estimate, estimates, single_rules
-from rubricator.relational.bayes.model import Bayes, Classifier, Label
+from rubricator.relational.bayes.queries import Attribute, Database, Source, opened
 from rubricator.relational.bayes.roc import roc_curve
 from rubricator.relational.bayes.schema import Route
 from rubricator.relational.bayes.weights import doubt, fit_weights

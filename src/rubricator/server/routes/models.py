@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from msgspec import Struct
 
-from rubricator.server.records import Job, Model, TrainingRequest
+from rubricator.server.entries import Job, Model, TrainingRequest
 from rubricator.server.refusals import RefusalError
 from rubricator.server.service import Running
 from rubricator.server.wire import body_of, described, reply

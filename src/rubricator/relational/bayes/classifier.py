@@ -12,8 +12,8 @@ import numpy as np
 from rubricator.arrays import Array
 from rubricator.errors import InvalidFileError
 from rubricator.files import read_file, write_file
-from rubricator.relational.bayes.database import Database, Source, opened
 from rubricator.relational.bayes.evidence import Condition, Evidence, meeting
+from rubricator.relational.bayes.queries import Database, Source, opened
 from rubricator.relational.bayes.roc import Curve
 from rubricator.relational.notation import show_name
 

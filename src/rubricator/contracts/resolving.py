@@ -8,9 +8,9 @@ from functools import cached_property
 from rubricator.contracts.context import Context
 from rubricator.contracts.phrases import Phrase
 from rubricator.document import Term
-from rubricator.document.attachments import MAIN_BODY
 from rubricator.document.clause_numbers import Number
 from rubricator.document.clauses import ClauseIndex, Place, inline_items
+from rubricator.document.exhibits import MAIN_BODY
 
 _NEARBY, _JUST_BEFORE = 25, 6
 

@@ -8,8 +8,8 @@ from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.inserts import Inserts
 from rubricator.learn.generate.levels import Level, Path, Placement, format_label, is_worded, number_of
+from rubricator.learn.generate.made_up_text import Case, capitalise
 from rubricator.learn.generate.style import TINTS, Shape
-from rubricator.learn.generate.words import Case, capitalise
 from rubricator.learn.generate.writer import Writer
 
 # Label templates, outermost first, parted by "|". Article and Section are put into the document's language.

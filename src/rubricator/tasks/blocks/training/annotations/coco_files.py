@@ -10,7 +10,7 @@ import msgspec
 from rubricator.errors import InvalidFileError, RubricatorError
 from rubricator.files import read_file
 from rubricator.tasks.blocks.training.annotations.claims import Claim, Mark, Note, kind_named
-from rubricator.tasks.blocks.training.annotations.pictures import PictureIndex, document_of, read_picture
+from rubricator.tasks.blocks.training.annotations.picture_files import PictureIndex, document_of, read_picture
 
 _Id = int | str
 
