@@ -11,9 +11,9 @@ import test_reading as reading
 from pdfs import EXAMPLE, Sheet, edited
 
 import rubricator
-from rubricator.batch.pages import pdf_pages
 from rubricator.learn.generate import generate
-from rubricator.read.image import draw_page
+from rubricator.pages.reading import pdf_pages
+from rubricator.read.pdf.page_picture import draw_page
 
 
 def odd_pages():

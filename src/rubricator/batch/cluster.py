@@ -5,14 +5,15 @@ import time
 from concurrent.futures import CancelledError, Future
 from functools import partial
 
+from rubricator.batch.convert import PARSER
 from rubricator.batch.job import Job, Report
-from rubricator.batch.limits import StoppedError
 from rubricator.batch.places import Local, Place, Remote
 from rubricator.batch.plan import Item
-from rubricator.batch.pool import shared_pool
 from rubricator.batch.records import release
 from rubricator.batch.secrecy import is_encrypted, refuse_to_expose, secret_among
 from rubricator.errors import FileAccessError, RubricatorError, first_line, needing_extra
+from rubricator.workers.limits import StoppedError
+from rubricator.workers.pool import shared_pool
 
 with needing_extra("cluster", "--cluster"):
     from distributed import Client, KilledWorker
@@ -102,4 +103,4 @@ def _do(job: Job, expected_release: str, out: Place, item: Item) -> Report:
         raise FileAccessError("--cluster", "a worker has another release of Rubricator; install the same one on all")
     if isinstance(out, Local) and not out.path.is_dir():
         raise FileAccessError(str(out), "a worker does not see this folder; use a shared disk or a URL")
-    return job.do(item, shared_pool())
+    return job.do(item, shared_pool(PARSER))

@@ -10,8 +10,8 @@ from pathlib import Path
 from rubricator.batch.convert import Outcome, read_document, select_zones
 from rubricator.batch.outputs import KeptFileError, Output, sha256_of
 from rubricator.batch.places import Local, Piped, Place, place_or_pipe
-from rubricator.cli.limits import supervised
-from rubricator.cli.reading import parse_options
+from rubricator.cli.limit_options import supervised
+from rubricator.cli.reading_options import parse_options
 from rubricator.cli.terminal import emit, tell
 from rubricator.document import Document
 from rubricator.export.json import json_schema
@@ -52,7 +52,7 @@ def _draw(
     document: Document, file: Path, password: str | None, out: Path, force: bool, _: int, progress: Callable[..., None]
 ) -> list[str]:
     """Gives a message for each file that was kept in a picture's place."""
-    from rubricator.export.pictures import draw_pages
+    from rubricator.export.overlays import draw_pages
     from rubricator.read.source import open_source
 
     refusals, sha256 = [], document.source.sha256 if document.source else ""

@@ -4,10 +4,10 @@ import inspect
 from importlib import import_module
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
 from rubricator.document import Document
+from rubricator.export.settings import ExportSettings
 
 
 class Format(NamedTuple):
@@ -27,29 +27,16 @@ FORMATS = {
     "markdown": Format("markdown.to_markdown", "md", "text/markdown"),
     "json": Format("json.to_json_bytes", "json", "application/json", needs_map=True),
     "html": Format("html.to_html", "html", "text/html", needs_map=True),
-    "text": Format("text.to_text", "txt", "text/plain"),
+    "text": Format("plain_text.to_text", "txt", "text/plain"),
     "xml": Format("xml.to_xml", "xml", "application/xml", needs_map=True),
     "chunks": Format("chunks.to_chunk_lines", "jsonl", "application/jsonl", needs_map=True),
     "pdf": Format("pdf.to_pdf", "pdf", "application/pdf", needs_source=True),
-    "page": Format("page.to_page_archive", "page.zip", "application/zip"),
+    "page": Format("page_xml.to_page_archive", "page.zip", "application/zip"),
     "coco": Format("coco.to_coco", "coco.json", "application/json"),
     "fintoc": Format("fintoc.to_fintoc", "fintoc.json", "application/json"),
     "docling": Format("docling.to_docling", "docling.json", "application/json"),
     "parquet": Format("parquet.to_parquet", "parquet", "application/vnd.apache.parquet", needs_map=True),
 }
-CHUNK_CHARACTERS, CHUNK_TOKENS, SMALLEST_CHUNK = 2000, 512, 16
-DPI = 150
-
-
-class ExportSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """All that an export depends on, beside the document. A format ignores what does not concern it."""
-
-    keep_furniture: bool = False
-    page_marks: bool = False
-    chunk_size: int | None = None
-    tokenizer: str | None = None
-    dpi: int = DPI
-    break_signatures: bool = False
 
 
 def to_bytes(

@@ -3,28 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from rubricator.document.numerals import letters, roman
+from rubricator.learn.generate.made_up_text import Case
 from rubricator.learn.generate.style import Pen, Shape
-from rubricator.learn.generate.words import Case
 
 # "stacked" puts the number on a line above the caption.
 Placement = Literal["own_line", "stacked", "run_in"]
 Path = tuple[int, ...]
 
-_ROMAN = ((50, "L"), (40, "XL"), (10, "X"), (9, "IX"), (5, "V"), (4, "IV"), (1, "I"))
-
-
-def roman(value: int) -> str:
-    numeral = ""
-    for worth, letters in _ROMAN:
-        count, value = divmod(value, worth)
-        numeral += letters * count
-    return numeral
-
 
 def format_label(template: str, path: Path) -> str:
     """Fill in a template such as "({a})" or "Section {path}" for the item that `path` counts down to."""
     count = path[-1]
-    letter = chr(ord("a") + (count - 1) % 26) * (1 + (count - 1) // 26)
+    letter = letters(count)
     return template.format(
         n=count,
         a=letter,

@@ -9,13 +9,13 @@ from starlette.concurrency import run_in_threadpool
 
 from rubricator.server import tasks
 from rubricator.server.desk import Blocks, Change
-from rubricator.server.records import Revision, Summary
+from rubricator.server.entries import Revision, Summary
 from rubricator.server.refusals import RefusalError
 from rubricator.server.review.edits import Edit
 from rubricator.server.review.looks import Looks
 from rubricator.server.service import Running
 from rubricator.server.wire import body_of, described, reply
-from rubricator.structure.labels.explain import Reason
+from rubricator.tasks.kinds.explanation import Reason
 
 router = APIRouter(tags=["corrections"])
 
