@@ -29,7 +29,7 @@ _STRUCTURE = {
     "spans": ("spans",),
 }
 _KNOWN = {"id", "text", "role", "run_in", "confidence"}.union(*_STRUCTURE.values())
-# A document is under `only boxes` or `only conf.` if it is under nothing further left.
+# The last three count a document only if nothing further left does. `rounding` is within the tolerances above.
 _COLUMNS = ("identical", "missing", "text", "cuts/roles", *_STRUCTURE, "other", "only boxes", "only conf.", "rounding")
 _TIES = {"parent", "caption_of", "footnote"}
 

@@ -7,74 +7,24 @@ import argparse
 import html
 import json
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from xml.etree import ElementTree
 
 import numpy as np
+from adjacency import Placed, overall, parsed_tables, precision_and_recall
 from held_out import by_part
 
 import rubricator
 from rubricator.batch.pages import pdf_pages
-from rubricator.document import Block, Document
+from rubricator.document import Block
 from rubricator.layout.rules import NO_RULES
 from rubricator.layout.tables.cells import read_table
 from rubricator.structure.blocks import as_shown
 
-# Its text, and the rows and columns that it covers.
-Placed = tuple[str, range, range]
 _MARGIN = 3.0
-
-
-def relations(tables: Iterable[list[Placed]]) -> Counter[tuple[str, str, bool]]:
-    """Each cell's nearest filled neighbours to the right and below, by their letters and digits."""
-    found: Counter[tuple[str, str, bool]] = Counter()
-    for table in tables:
-        texts = ["".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).lower())) for text, _, _ in table]
-        for down in (False, True):
-            tracks: dict[int, list[tuple[int, int]]] = {}
-            for number, (text, rows, columns) in enumerate(table):
-                for track in (columns if down else rows) if text.strip() else ():
-                    tracks.setdefault(track, []).append(((rows if down else columns)[0], number))
-            pairs = {(one[1], other[1]) for track in tracks.values() for one, other in pairwise(sorted(track))}
-            found.update((texts[one], texts[other], down) for one, other in pairs)
-    return found
-
-
-def gold_tables(pdf: Path) -> list[list[Placed]]:
-    tables = []
-    for table in ElementTree.parse(pdf.with_name(f"{pdf.stem}-str.xml")).iter("table"):
-        tables.append([])
-        for region in table.iter("region"):
-            for cell in region.iter("cell"):
-                tables[-1].append(
-                    (cell.findtext("content", ""), *(_covered(cell, region, axis) for axis in ("row", "col")))
-                )
-    return tables
-
-
-def _covered(cell: ElementTree.Element, region: ElementTree.Element, axis: str) -> range:
-    start, shift = int(cell.attrib[f"start-{axis}"]), int(region.get(f"{axis}-increment", 0))
-    return range(start + shift, int(cell.get(f"end-{axis}", start)) + shift + 1)
-
-
-def parsed_tables(document: Document) -> list[list[Placed]]:
-    return [
-        [
-            (
-                block.text[one.start : one.end],
-                range(one.row, one.row + one.row_span),
-                range(one.column, one.column + one.column_span),
-            )
-            for one in block.cells
-        ]
-        for block in document.blocks
-    ]
 
 
 def tables_in_given_regions(pdf: Path, ruled: bool = True) -> list[list[Placed]]:
@@ -97,17 +47,13 @@ def tables_in_given_regions(pdf: Path, ruled: bool = True) -> list[list[Placed]]
 
 
 def report_adjacency(title: str, pdfs: list[Path], find: Callable[[Path], list[list[Placed]]], each: bool) -> None:
-    """As in the competition, precision and recall are means over documents."""
     results = {}
     for pdf in pdfs:
-        gold, found = relations(gold_tables(pdf)), relations(find(pdf))
-        hits = (gold & found).total()
-        results[pdf] = hits / max(found.total(), 1), hits / gold.total()
+        results[pdf] = precision_and_recall(pdf, find(pdf))
         if each:
             print(pdf.stem, *(f"{figure:.3f}" for figure in results[pdf]))
     for part, figures in by_part(results).items():
-        precision, recall = map(mean, zip(*figures, strict=True))
-        f1 = 2 * precision * recall / (precision + recall)
+        precision, recall, f1 = overall(figures)
         print(f"{title}, {part} ({len(figures)}): precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
 
 
