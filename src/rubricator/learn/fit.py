@@ -91,9 +91,9 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
     ids = [word_ids(vocabulary, sample.inputs.words) for sample in samples]
     focus = [np.cumsum(sample.labels[:, -1] > 0 if sample.focus is None else sample.focus) for sample in samples]
     shares = np.array([sample.share * (total[-1] > 0) for sample, total in zip(samples, focus, strict=True)])
-    spread = np.concatenate([sample.inputs.numbers[:: 1 + len(sample.labels) // 200] for sample in samples]).astype(
-        np.float32
-    )
+    spread = np.concatenate(
+        [sample.inputs.features.values[:: 1 + len(sample.labels) // 200] for sample in samples]
+    ).astype(np.float32)
     mean, scale = spread.mean(axis=0), 1 / np.maximum(spread.std(axis=0), 0.25)
 
     weights = _initial_weights(plan, len(mean), len(vocabulary) + 2, ids[0].shape[1])
@@ -111,7 +111,7 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
             rows = slice(start, start + plan.window)
             # Now and then no word is known, as in a language that the models have not met.
             known = ids[number][rows].clip(max=1 if random.random() < _FOREIGN_SHARE else None)
-            parts.append((inputs.numbers[rows], known, inputs.groups[rows] * len(drawn) + place, labels[rows]))
+            parts.append((inputs.features.values[rows], known, inputs.groups[rows] * len(drawn) + place, labels[rows]))
         numbers, words, groups, labels_drawn = (
             torch.from_numpy(np.concatenate(column)) for column in zip(*parts, strict=True)
         )
@@ -130,7 +130,7 @@ def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor
     # The standardisation moves into the first layer, so that inference needs none.
     learned["numbers"] = learned["numbers"] * scale[:, None]
     learned["bias"] = learned["bias"] - mean @ learned["numbers"]
-    return Network(plan.layers, vocabulary, learned)
+    return Network(samples[0].inputs.features.names, plan.layers, vocabulary, learned)
 
 
 def _vocabulary(samples: Sequence[Sample], least_votes: float) -> Array:

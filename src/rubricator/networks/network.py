@@ -1,16 +1,18 @@
 """The small networks behind every decision. One definition serves inference (numpy) and training (torch)."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rubricator.arrays import Array, changes
+from rubricator.networks.features import Features
 
 Tensor = Any
+Matrix = NDArray[np.float32]
 SHIPPED = Path(__file__).parent.parent / "models"
 _ROWS_IN_CACHE = 384
 
@@ -18,9 +20,9 @@ _ROWS_IN_CACHE = 384
 class Inputs(NamedTuple):
     """One row an item. `words` holds word hashes (0: none); each column of `groups` ties like items together."""
 
-    numbers: Array
-    words: Array
-    groups: Array
+    features: Features
+    words: NDArray[np.uint64]
+    groups: NDArray[np.int64]
 
 
 class Operations:
@@ -86,47 +88,52 @@ def word_ids(vocabulary: Array, hashes: Array) -> Array:
 
 @dataclass(frozen=True)
 class Network:
+    """`features` names the rows of `weights["numbers"]`. It passes over any other feature that it is given."""
+
+    features: tuple[str, ...]
     layers: list[str]
-    vocabulary: Array
-    weights: dict[str, Array]
+    vocabulary: NDArray[np.uint64]
+    weights: dict[str, Matrix]
+    _arranged: dict[tuple[str, ...], Matrix] = field(default_factory=dict, init=False, repr=False)
 
-    def __call__(self, inputs: Inputs) -> Array:
-        return self.score(self.weigh(inputs.numbers) + self.weigh_words(inputs.words), inputs.groups)
+    def __call__(self, inputs: Inputs) -> Matrix:
+        self.check_features(inputs.features.names)
+        return self.score(self.weigh(inputs.features) + self.weigh_words(inputs.words), inputs.groups)
 
-    def weigh(self, numbers: Array, first: int = 0) -> Array:
-        """What the columns from `first` on add to the first layer. A part that many items share is weighed once."""
-        weighed: Array = numbers @ self.weights["numbers"][first : first + numbers.shape[1]]
-        return weighed
+    def check_features(self, names: Sequence[str]) -> None:
+        if missing := set(self.features).difference(names):
+            raise ValueError(f"the model reads features that are not computed: {', '.join(sorted(missing))}")
 
-    def weigh_words(self, words: Array, first: int = 0) -> Array:
+    def weigh(self, features: Features) -> Matrix:
+        """What some of the features add to the first layer. A part that many items share is weighed once."""
+        if (weights := self._arranged.get(features.names)) is None:
+            rows = dict(zip(self.features, self.weights["numbers"], strict=True))
+            unknown = np.zeros_like(self.weights["bias"])
+            weights = self._arranged[features.names] = np.array([rows.get(name, unknown) for name in features.names])
+        return features.values @ weights
+
+    def weigh_words(self, words: NDArray[np.uint64], first: int = 0) -> Matrix:
+        """What the word slots from `first` on add to the first layer."""
         embedded = self.weights["embedding"].take(word_ids(self.vocabulary, words), axis=0)
         weights = self.weights["words"][first * embedded.shape[2] :][: embedded[0].size]
-        weighed: Array = embedded.reshape(len(words), -1) @ weights
+        weighed: Matrix = embedded.reshape(len(words), -1) @ weights
         return weighed
 
-    def score(self, weighed: Array, groups: Array | None = None) -> Array:
-        scores: Array = _later_layers(self.weights, self.layers, weighed, groups, Operations())
+    def score(self, weighed: Matrix, groups: NDArray[np.int64] | None = None) -> Matrix:
+        scores: Matrix = _later_layers(self.weights, self.layers, weighed, groups, Operations())
         return scores
 
     def save(self, path: Path) -> None:
-        np.savez(path, allow_pickle=False, layers=np.array(self.layers), vocabulary=self.vocabulary, **self.weights)
+        described = {"features": np.array(self.features), "layers": np.array(self.layers)}
+        np.savez(path, allow_pickle=False, vocabulary=self.vocabulary, **described, **self.weights)
 
     @classmethod
-    def load(cls, path: Path) -> "Network":
+    def load(cls, path: Path, unnamed: Sequence[str] = ()) -> "Network":
+        """A file of model format 1 names no features. It reads as many of the `unnamed` as it has weights for."""
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
-        return cls(arrays.pop("layers").tolist(), arrays.pop("vocabulary"), arrays)
-
-
-class Models(NamedTuple):
-    furniture: Network
-    lines: Network
-    tree: Network
-
-
-@cache
-def load_models(folder: Path = SHIPPED) -> Models:
-    return Models(*(Network.load(folder / f"{name}.npz") for name in Models._fields))
+        names = arrays.pop("features").tolist() if "features" in arrays else unnamed[: len(arrays["numbers"])]
+        return cls(tuple(names), arrays.pop("layers").tolist(), arrays.pop("vocabulary"), arrays)
 
 
 def softmax(scores: Array) -> Array:
@@ -138,10 +145,3 @@ def softmax(scores: Array) -> Array:
 def sigmoid(scores: Array) -> Array:
     chances: Array = 0.5 + 0.5 * np.tanh(scores / 2)
     return chances
-
-
-def as_matrix(columns: list[Array | float], count: int) -> Array:
-    matrix = np.empty((len(columns), count), np.float32)
-    for row, column in zip(matrix, columns, strict=True):
-        row[:] = column
-    return matrix.T

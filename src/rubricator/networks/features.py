@@ -1,0 +1,85 @@
+"""Named features. A model stores the names of those that it learned from, and finds them by name."""
+
+# Compiled with Cython.
+
+from collections.abc import Mapping, Sequence
+from math import asinh, log
+from typing import NamedTuple, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rubricator.c_types import FloatBuffer
+
+_MOST_FEATURES = 256
+_LOGS: list[float] = [log(max(count, 1)) for count in range(256)]
+
+
+class Features(NamedTuple):
+    """`values` has a row for each item, and a column for each of the `names`."""
+
+    names: tuple[str, ...]
+    values: NDArray[np.float32]
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, ArrayLike], count: int) -> "Features":
+        values = np.empty((len(columns), count), np.float32)
+        for row, column in zip(values, columns.values(), strict=True):
+            row[:] = column
+        return cls(tuple(columns), values.T)
+
+    def rows(self, chosen: ArrayLike) -> "Features":
+        return Features(self.names, self.values.take(np.asarray(chosen, int), axis=0))
+
+    def prefixed(self, prefix: str) -> "Features":
+        return Features(tuple([prefix + name for name in self.names]), self.values)
+
+    def select(self, names: Sequence[str]) -> NDArray[np.float32]:
+        column_of = {name: column for column, name in enumerate(self.names)}
+        return self.values[:, [column_of[name] for name in names]]
+
+
+def side_by_side(parts: Sequence[Features]) -> Features:
+    names = [name for part in parts for name in part.names]
+    return Features(tuple(names), np.hstack([part.values for part in parts]))
+
+
+@final
+class FeatureRows:
+    """Takes the features of one item after another. Each item must add the same names in the same order."""
+
+    _names: list[str]
+    _array: object
+    _values: FloatBuffer
+    _filled: int
+    _rows: int
+
+    def __init__(self, count: int) -> None:
+        # Memory that is never written costs nothing.
+        self._array = self._values = np.empty(count * _MOST_FEATURES, np.float32)
+        self._names, self._filled, self._rows = [], 0, 0
+
+    def add(self, name: str, value: float) -> None:
+        if self._rows == 0:
+            self._names.append(name)
+        self._values[self._filled] = value
+        self._filled += 1
+
+    def end_row(self) -> None:
+        self._rows += 1
+        if self._filled != self._rows * len(self._names):
+            raise ValueError("every item must add the same features")
+
+    def features(self) -> Features:
+        values = np.asarray(self._array)[: self._filled].reshape(self._rows, len(self._names))
+        return Features(tuple(self._names), values)
+
+
+def soft(value: float) -> float:
+    """Keeps small differences apart and large ones within bounds."""
+    return asinh(min(max(value, -40.0), 40.0)) if value != 0 else 0.0
+
+
+def log_count(count: int, most: int) -> float:
+    """The logarithm of a count, which is taken as at least 1 and at most `most` (below 256)."""
+    return _LOGS[max(min(count, most), 0)]
