@@ -1,75 +1,88 @@
 """A document's lines to its blocks, stage by stage."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from rubricator.arrays import Array
 from rubricator.document import Block
-from rubricator.layout.lines import PageLines
-from rubricator.networks.network import Inputs, Models
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.networks.network import Inputs, Network, sigmoid
 from rubricator.read.page import Bookmark
-from rubricator.structure.blocks import Draft
-from rubricator.structure.drafts import draft_passages, in_reading_order
-from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_role, is_clause_number
-from rubricator.structure.hints import favour_headings, hinted_levels, trusted_levels
-from rubricator.structure.letters import settle_letters
-from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.nodes import NODE_ROLES, Nodes
-from rubricator.structure.passages import STRAY, Passage, Verdicts, cut_passages
-from rubricator.structure.pictures import place_pictures
-from rubricator.structure.sheet import Sheet
-from rubricator.structure.tree import Relations, decode, place_passages
-from rubricator.structure.writing import write_blocks
+from rubricator.structure.blocks.cutting import cut_blocks
+from rubricator.structure.blocks.ordering import in_reading_order
+from rubricator.structure.blocks.side_by_side import part_neighbours
+from rubricator.structure.blocks.splitting import join_tables, split_blocks
+from rubricator.structure.blocks.text_block import TextBlock
+from rubricator.structure.blocks.writing import write_blocks
+from rubricator.structure.furniture.features import furniture_inputs
+from rubricator.structure.furniture.roles import FURNITURE_CHANCE, furniture_role
+from rubricator.structure.hints import Hints, favour_headings, read_hints, trusted_levels
+from rubricator.structure.lines.content import Content
+from rubricator.structure.lines.context_features import line_inputs
+from rubricator.structure.lines.own_features import own_inputs
+from rubricator.structure.lines.style import DocumentStyle
+from rubricator.structure.lines.verdicts import CLASSES, STRAY, Verdicts
+from rubricator.structure.models import Models
+from rubricator.structure.outline.decoding import TreeDecoder, set_parents
+from rubricator.structure.outline.nodes import Outline
 
-if TYPE_CHECKING:
-    from rubricator.tasks.titles.protocol import TitleClassifier
-
+# Gives the same lines in the same order, with a user's own headings.
+Retitle = Callable[[Content, list[TextBlock], Verdicts], list[TextBlock]]
 _STRAY_DOUBT = 1.0  # as with FURNITURE_CHANCE, a close call stays content
 
 
 def analyse(
-    pages: Sequence[PageLines], bookmarks: Sequence[Bookmark], models: Models, titles: "TitleClassifier | None" = None
+    pages: list[PageLines], bookmarks: Sequence[Bookmark], models: Models, retitle: Retitle | None = None
 ) -> list[Block]:
-    if not any(page.texts for page in pages):
-        figures = [draft for _, draft in place_pictures(pages, [])]
-        return [Block(f"b{k}", "figure", "", regions=tuple(draft.pictures)) for k, draft in enumerate(figures, 1)]
-    sheet = Sheet(pages)
-    own, words = own_features(sheet), own_words(sheet)
-    furniture = furniture_chances(sheet, own, words, models.furniture)
-    drafts = [
-        Draft(furniture_role(sheet, line), [line], float(furniture[line]))
-        for line in np.flatnonzero(furniture > FURNITURE_CHANCE).tolist()
-    ]
-    if len(drafts) < len(sheet):
-        flow = Flow(sheet, np.flatnonzero(furniture <= FURNITURE_CHANCE))
-        hints = hinted_levels(flow, bookmarks)
-        verdicts = judge_lines(flow, flow.inputs(own, words), hints, models)
-        passages = cut_passages(flow, verdicts)
-        if titles is not None:
-            from rubricator.tasks.titles.protocol import retitle
-
-            passages = retitle(flow, passages, verdicts, titles)
-        drafts += draft_passages(flow, passages, _parents(flow, passages, hints, models))
-    return write_blocks(sheet, in_reading_order(sheet, drafts))
+    style, blocks = DocumentStyle(pages), list[TextBlock]()
+    if style.lines:
+        own = own_inputs(style)
+        blocks, content_lines = _take_out_furniture(style, own, models.furniture)
+        if content_lines:
+            blocks += _content_blocks(Content(style, content_lines), own, bookmarks, models, retitle)
+    return write_blocks(style, in_reading_order(style, blocks))
 
 
-def judge_lines(flow: Flow, inputs: Inputs, hints: Sequence[Array], models: Models) -> Verdicts:
-    scores = models.lines(inputs)
+def furniture_chances(style: DocumentStyle, own: Inputs, network: Network) -> list[float]:
+    chances: list[float] = sigmoid(network(furniture_inputs(style, own))[:, 0]).tolist()
+    return chances
+
+
+def _take_out_furniture(style: DocumentStyle, own: Inputs, network: Network) -> tuple[list[TextBlock], list[TextLine]]:
+    furniture, content = [], []
+    for line, chance in zip(style.lines, furniture_chances(style, own, network), strict=True):
+        if chance > FURNITURE_CHANCE:
+            furniture.append(TextBlock(furniture_role(line, style.body_size), [line], chance))
+        else:
+            content.append(line)
+    return furniture, content
+
+
+def _content_blocks(
+    content: Content, own: Inputs, bookmarks: Sequence[Bookmark], models: Models, retitle: Retitle | None
+) -> list[TextBlock]:
+    hints = read_hints(content, bookmarks)
+    verdicts = judge_lines(content, own, hints, models.lines)
+    blocks = cut_blocks(content, verdicts)
+    if retitle:
+        blocks = retitle(content, blocks, verdicts)
+    _build_tree(content, blocks, hints, models.tree)
+    for block in blocks:
+        if block.role == CLASSES[STRAY]:
+            block.role = furniture_role(block.lines[0], content.style.body_size)
+    return part_neighbours(join_tables(split_blocks(blocks), content.style.pages))
+
+
+def judge_lines(content: Content, own: Inputs, hints: Sequence[Hints], network: Network) -> Verdicts:
+    scores = network(line_inputs(content, own))
     scores[:, STRAY] -= _STRAY_DOUBT
-    scores[is_clause_number(flow.sheet)[flow.chosen], STRAY] = -np.inf
     favour_headings(scores, hints)
-    return settle_letters(flow, Verdicts.from_scores(scores))
+    return Verdicts(scores)
 
 
-def _parents(flow: Flow, passages: list[Passage], hints: list[Array], models: Models) -> list[int]:
-    if not any(passage.role in NODE_ROLES for passage in passages):
-        return [-1] * len(passages)
-    nodes = Nodes(flow, passages)
-    parents = decode(relations := Relations(nodes, models.tree))
-    if (levels := trusted_levels(hints, nodes.first, nodes.heading, parents)) is not None:
-        relations.hint(levels)
-        parents = decode(relations)
-    return place_passages(passages, nodes, parents)
+def _build_tree(content: Content, blocks: list[TextBlock], hints: Sequence[Hints], network: Network) -> None:
+    outline = Outline(content, blocks)
+    if outline.nodes:
+        decoder = TreeDecoder(outline, network)
+        parents = decoder.decode([0] * len(outline.nodes))
+        if levels := trusted_levels(hints, outline.nodes, parents):
+            parents = decoder.decode(levels)
+        set_parents(blocks, outline.nodes, parents)

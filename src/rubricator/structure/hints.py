@@ -5,15 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from rubricator.arrays import Array, changes
+from rubricator.layout.line import TextLine
+from rubricator.networks.network import Matrix
 from rubricator.read.page import Bookmark
-from rubricator.structure.flow import Flow
-from rubricator.structure.passages import HEADING, Verdicts
+from rubricator.structure.lines.content import Content
+from rubricator.structure.lines.verdicts import HEADING, Verdicts
+from rubricator.structure.outline.nodes import Node
 
 _NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _ALIKE = 88
 _TRUSTED_HEADINGS, _TRUSTED_LEVELS = 0.7, 0.75
 _BONUS = 3.0
+
+# The heading levels that one source gives, by the position of each heading's first line.
+Hints = dict[int, int]
 
 
 def _letters(text: str) -> str:
@@ -22,59 +27,56 @@ def _letters(text: str) -> str:
     return (sifted if sifted.isalnum() else "".join(filter(str.isalnum, sifted))).casefold()
 
 
-def hinted_levels(flow: Flow, bookmarks: Sequence[Bookmark]) -> list[Array]:
-    """For each source that says anything, the heading level that it gives each line, or 0."""
-    tags = flow.lines["tag"].astype(int)
-    sources = [_bookmarked(flow, bookmarks), tags * changes(tags)]
-    return [levels for levels in sources if levels.any()]
+def read_hints(content: Content, bookmarks: Sequence[Bookmark]) -> list[Hints]:
+    """Those of each source that says anything."""
+    tagged = [line for line in content.lines if line.tag]
+    by_tags = {one.position: one.tag for one in tagged if not one.position or content.near(one, -1).tag != one.tag}
+    return [hints for hints in (_bookmarked(content, bookmarks), by_tags) if hints]
 
 
-def _bookmarked(flow: Flow, bookmarks: Sequence[Bookmark]) -> Array:
-    levels = np.zeros(len(flow.chosen), int)
+def _bookmarked(content: Content, bookmarks: Sequence[Bookmark]) -> Hints:
     if not bookmarks:
-        return levels
+        return {}
     from rapidfuzz import fuzz, process
 
-    pages = np.ascontiguousarray(flow.lines["page"])
-    page, first, forms = 0, 0, list[str]()
+    hints, pages = {}, {page.page.number: page.lines for page in content.style.pages}
+    page, lines, forms = 0, list[TextLine](), list[str]()
     for bookmark in sorted(bookmarks, key=lambda bookmark: bookmark.page):
         if bookmark.page != page:
-            page = bookmark.page
-            first, end = pages.searchsorted([page, page + 1]).tolist()
-            forms = _forms(flow, first, end)
+            page, lines = bookmark.page, [line for line in pages.get(bookmark.page, ()) if line.position >= 0]
+            forms = _forms(lines)
         if match := process.extractOne(_letters(bookmark.text), forms, scorer=fuzz.ratio, score_cutoff=_ALIKE):
-            levels[first + match[2] % (len(forms) // 4)] = bookmark.level
-    return levels
+            hints[lines[match[2] % len(lines)].position] = bookmark.level
+    return hints
 
 
-def _forms(flow: Flow, first: int, end: int) -> list[str]:
-    """The lines whole, then each with the next, then without their numbers, then just their leads."""
-    texts = [flow.sheet.texts[line] for line in flow.chosen[first:end].tolist()]
-    whole = [_letters(text) for text in texts]
-    bounds = zip(texts, flow.leads.start[first:end].tolist(), flow.leads.end[first:end].tolist(), strict=True)
-    parts = [(_letters(text[start:]) if start else "?", _letters(text[:stop]) or "?") for text, start, stop in bounds]
-    return [*whole, *map("".join, pairwise([*whole, ""])), *(part[0] for part in parts), *(part[1] for part in parts)]
+def _forms(lines: list[TextLine]) -> list[str]:
+    """The lines whole, then each with the next, then without their numbers, then just their opening phrases."""
+    whole = [_letters(line.text) for line in lines]
+    unnumbered = [_letters(line.text[line.text_start :]) if line.text_start else "?" for line in lines]
+    openings = [(end := line.opening.end) and not line.opening.wraps and _letters(line.text[:end]) for line in lines]
+    return [*whole, *map("".join, pairwise([*whole, ""])), *unnumbered, *(opening or "?" for opening in openings)]
 
 
-def favour_headings(scores: Array, sources: Sequence[Array]) -> None:
-    """Raise the line model's scores for hinted headings: enough to settle a doubt, not to overturn a clear case."""
-    for levels in sources:
-        hinted = np.flatnonzero(levels)
-        verdicts = Verdicts.from_scores(scores[hinted])
-        own_line = verdicts.roles[:, HEADING]
-        if np.mean(own_line + verdicts.run_in > 0.5) >= _TRUSTED_HEADINGS:
-            scores[hinted, np.where(own_line >= verdicts.run_in, HEADING, -1)] += _BONUS / len(sources)
+def favour_headings(scores: Matrix, sources: Sequence[Hints]) -> None:
+    """Raise the line network's scores for hinted headings: enough to settle a doubt, not to overturn a clear case."""
+    for hints in sources:
+        hinted = list(hints)
+        verdicts = Verdicts(scores[hinted])
+        own_line, run_in = verdicts.roles[:, HEADING], np.asarray(verdicts.run_in)
+        if np.mean(own_line + run_in > 0.5) >= _TRUSTED_HEADINGS:
+            scores[hinted, np.where(own_line >= run_in, HEADING, -1)] += _BONUS / len(sources)
 
 
-def trusted_levels(sources: Sequence[Array], first_lines: Array, heading: Array, parents: list[int]) -> Array | None:
+def trusted_levels(sources: Sequence[Hints], nodes: list[Node], parents: list[int]) -> list[int] | None:
     """The node levels of the first source whose steps up and down mostly match those of the unhinted tree."""
     depths: list[int] = []
-    for parent in parents:
+    for parent in parents if sources else ():
         depths.append(depths[parent] + 1 if parent >= 0 else 0)
-    for source in sources:
-        levels: Array = source[first_lines] * heading
+    for hints in sources:
+        levels = [hints.get(node.line.position, 0) if node.is_heading else 0 for node in nodes]
         hinted = np.flatnonzero(levels)
-        ours, theirs = np.sign(np.diff(np.take(depths, hinted))), np.sign(np.diff(levels[hinted]))
+        ours, theirs = np.sign(np.diff(np.take(depths, hinted))), np.sign(np.diff(np.take(levels, hinted)))
         moves = (ours != 0) | (theirs != 0)
         if moves.any() and np.mean(ours[moves] == theirs[moves]) >= _TRUSTED_LEVELS:
             return levels

@@ -1,0 +1,20 @@
+"""From a page's reading frame back to the page as a viewer shows it."""
+
+# Compiled with Cython.
+
+from rubricator.document import Box
+from rubricator.geometry import Rectangle, clamp, nearest
+from rubricator.layout.line import PageLines
+
+
+def as_shown(page: PageLines, area: Rectangle) -> Box:
+    """Within the page, and to a hundredth of a point."""
+    width: float = page.page.height if page.turns % 2 else page.page.width
+    height: float = page.page.width if page.turns % 2 else page.page.height
+    left, right = (width - area.right, width - area.left) if page.leftwards else (area.left, area.right)
+    left, right = clamp(left, 0, width), clamp(right, 0, width)
+    top, bottom = clamp(area.top, 0, height), clamp(area.bottom, 0, height)
+    for _ in range(page.turns % 4):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return nearest(100 * left) / 100, nearest(100 * top) / 100, nearest(100 * right) / 100, nearest(100 * bottom) / 100

@@ -1,0 +1,1 @@
+"""Lines to blocks: where each starts, its place in the reading order, and its text."""

@@ -1,0 +1,42 @@
+"""Pictures as figure blocks, together with the text that is printed in them."""
+
+# Compiled with Cython.
+
+from rubricator.document import Region
+from rubricator.geometry import Rectangle
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.layout.shown import as_shown
+from rubricator.structure.blocks.text_block import TextBlock
+
+_REACH = 25.0
+_MOST_TEXT = 0.12  # of a picture's area
+_CONFIDENCE = 0.9
+
+
+def place_pictures(pages: list[PageLines], blocks: list[TextBlock]) -> list[tuple[int, TextBlock]]:
+    """Give each picture to the figure whose text it holds. Returns the rest as figures, with the line each precedes."""
+    figure_of = {line: block for block in blocks if block.role == "figure" for line in block.lines}
+    alone, first = [], 0
+    for page in pages:
+        for picture in page.pictures:
+            region = Region(page.page.number, as_shown(page, picture))
+            owners = [figure_of[line] for line in _centred_in(page, picture, _REACH) if line in figure_of]
+            if owners:
+                owners[0].pictures.append(region)
+            elif sum([line.area() for line in _centred_in(page, picture, 0)]) < _MOST_TEXT * picture.area():
+                figure = TextBlock("figure", [], _CONFIDENCE, pictures=[region])
+                alone.append((first + _lines_before(page, picture), figure))
+        first += len(page.lines)
+    return alone
+
+
+def _centred_in(page: PageLines, picture: Rectangle, reach: float) -> list[TextLine]:
+    area = Rectangle(picture.left - reach, picture.top - reach, picture.right + reach, picture.bottom + reach)
+    return [line for line in page.lines if area.holds_centre_of(line)]
+
+
+def _lines_before(page: PageLines, picture: Rectangle) -> int:
+    for count in range(len(page.lines)):
+        if page.lines[count].top > picture.top and page.lines[count].column_right > picture.left:
+            return count
+    return len(page.lines)

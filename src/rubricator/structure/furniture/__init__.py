@@ -1,0 +1,1 @@
+"""Running headers, footers, page numbers, line numbers and watermarks."""

@@ -1,0 +1,1 @@
+"""The tree of headings, paragraphs and list items."""
