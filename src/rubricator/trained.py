@@ -115,6 +115,11 @@ def model_files(folder: Path) -> list[Path]:
     return [path for path in folder.iterdir() if path.name in (MANIFEST, *manifest.files)] if manifest else []
 
 
+def model_size(folder: Path) -> int:
+    """In bytes."""
+    return sum(path.stat().st_size for path in model_files(folder))
+
+
 def other_files(folder: Path) -> set[Path]:
     """All else, in the folders of the models inside it too."""
     own = set(model_files(folder))

@@ -1,16 +1,17 @@
 """What a user can choose about any training run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+
+from rubricator.workers import Progress
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`effort` scales the number of training steps. `progress` takes the work done in a stage, and its total."""
+    """`effort` scales the number of training steps. `progress` starts again with each stage."""
 
     effort: float = 1.0
     seed: int = 0
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Progress = lambda done, total: None
 
     def steps(self, usual: int) -> int:
         return max(int(usual * self.effort), 1)

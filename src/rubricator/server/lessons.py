@@ -29,6 +29,7 @@ from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings as ZoneSettings
 from rubricator.tasks.zones.task import ZONES_TASK
 from rubricator.tasks.zones.training.zoned_documents import check_trainable
+from rubricator.workers import Progress
 from rubricator.workers.serving import report_progress
 
 _NAME = "The reviewed documents"
@@ -72,7 +73,7 @@ def _is_rezoned(parsed: Document, document: Document) -> bool:
     return any(zones.get(block.id, block.zone) != block.zone for block in document.blocks)
 
 
-def _progress(stage: str) -> Callable[[int, int], None]:
+def _progress(stage: str) -> Progress:
     report_progress(stage, 0, 0)
     return partial(report_progress, stage)
 

@@ -11,10 +11,10 @@ from rubricator.errors import needing_extra
 from rubricator.files import write_file
 from rubricator.tasks.blocks.settings import Settings
 from rubricator.tasks.blocks.task import BLOCKS_TASK
-from rubricator.trained import model_files
+from rubricator.trained import model_size
+from rubricator.workers import Progress
 
 if TYPE_CHECKING:
-    from rubricator.tasks.blocks.evaluation.scoring import Score
     from rubricator.tasks.blocks.training.examples import LabelledPage
 
 
@@ -34,9 +34,12 @@ def add_options(group: _ArgumentGroup) -> None:
 
 
 def train(options: Namespace) -> None:
+    from rubricator.learn.training import train_model
+
     BLOCKS_TASK.trainer(options.method)  # A missing library is reported before the pages are read.
     pages = _read(options.folder)
-    _train(options.method, pages, options.out, options)
+    with progress_bar("step") as progress:
+        train_model(BLOCKS_TASK, options.method, pages, _settings(options, options.method, progress), options.out)
     boxes = sum(len(page.boxes) for page in pages)
     tell(f"{options.out}: trained {options.method} on {len(pages)} pages with {boxes} boxes")
 
@@ -45,6 +48,7 @@ def evaluate(options: Namespace) -> None:
     with needing_extra("train", "evaluate --task blocks"):
         from rubricator.learn.markdown_table import markdown_table
         from rubricator.networks.network import SHIPPED
+        from rubricator.tasks.blocks.evaluation.cross_validation import cross_validate
         from rubricator.tasks.blocks.evaluation.report import to_html
         from rubricator.tasks.blocks.evaluation.score_tables import judge, kinds_table, summary
         from rubricator.tasks.blocks.evaluation.scoring import Score
@@ -54,12 +58,16 @@ def evaluate(options: Namespace) -> None:
     trained = [method for method in dict.fromkeys(options.method) if method not in untrained]
     for method in trained:
         BLOCKS_TASK.trainer(method)
-    ready = [(Score(str(model), size=_size(model)), BLOCKS_TASK.load(model)) for model in options.model]
+    ready = [(Score(str(model), size=model_size(model)), BLOCKS_TASK.load(model)) for model in options.model]
     ready += [(Score(method), BLOCKS_TASK.ready(method)) for method in untrained]
     if not ready and not trained:
         ready = [(Score("shipped", size=(SHIPPED / yolo.FILE).stat().st_size), yolo.shipped())]
     pages = _read(options.folder)
-    scores = _cross_validate(trained, pages, options) if trained else []
+    scores = []
+    if trained:
+        with progress_bar("step") as progress:
+            settings = _settings(options, trained[0], progress)
+            scores = cross_validate(trained, pages, options.folds, settings, str(options.folder))
     for score, detector in ready:
         with progress_bar("page") as progress:
             score.measure(detector, pages, progress)
@@ -71,25 +79,6 @@ def evaluate(options: Namespace) -> None:
         write_file(options.report, to_html(judged))
 
 
-def _cross_validate(methods: list[str], pages: list[LabelledPage], options: Namespace) -> list[Score]:
-    """Each method's pages are pooled over the folds."""
-    from tempfile import TemporaryDirectory
-
-    from rubricator.learn.folds import split_by
-    from rubricator.tasks.blocks.evaluation.scoring import Score
-
-    scores = list(map(Score, methods))
-    documents = [page.document for page in pages]
-    for training, test in split_by(pages, documents, options.folds, options.seed, str(options.folder)):
-        for score in scores:
-            with TemporaryDirectory(prefix="rubricator-", ignore_cleanup_errors=True) as folder:
-                _train(score.name, training, Path(folder), options)
-                score.size = max(score.size, _size(Path(folder)))
-                with progress_bar("page") as progress:
-                    score.measure(BLOCKS_TASK.load(folder), test, progress)
-    return scores
-
-
 def _read(source: Path) -> list[LabelledPage]:
     from rubricator.tasks.blocks.training.annotations import read_pages
 
@@ -97,13 +86,5 @@ def _read(source: Path) -> list[LabelledPage]:
         return read_pages(source, tell, progress)
 
 
-def _train(method: str, pages: list[LabelledPage], folder: Path, options: Namespace) -> None:
-    from rubricator.learn.training import train_model
-
-    with progress_bar("step") as progress:
-        settings = Settings(options.effort, options.seed, progress, method, options.backbone, options.proposer)
-        train_model(BLOCKS_TASK, method, pages, settings, folder)
-
-
-def _size(model: Path) -> int:
-    return sum(path.stat().st_size for path in model_files(model))
+def _settings(options: Namespace, method: str, progress: Progress) -> Settings:
+    return Settings(options.effort, options.seed, progress, method, options.backbone, options.proposer)

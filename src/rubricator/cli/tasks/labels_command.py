@@ -1,7 +1,7 @@
 """`--task labels`."""
 
 from argparse import ArgumentTypeError, Namespace, _ArgumentGroup
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ from rubricator.cli.values import checked_by, positive
 from rubricator.files import write_file
 from rubricator.tasks.labels.feature_sets import FEATURES
 from rubricator.tasks.labels.settings import Settings
+from rubricator.workers import Progress
 
 if TYPE_CHECKING:
     from rubricator.tasks.labels.evaluation.scoring import Evaluation
@@ -50,7 +51,7 @@ def _share(text: str) -> float:
     return float(text)
 
 
-def settings_of(options: Namespace, methods: Sequence[str], progress: Callable[[int, int], None]) -> Settings:
+def settings_of(options: Namespace, methods: Sequence[str], progress: Progress) -> Settings:
     for_rules = {name: vars(options)[name] for name in ("background", "prefer", "noise")}
     for name, value in for_rules.items():
         if value is not None and "rules" not in methods:

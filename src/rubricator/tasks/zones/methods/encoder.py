@@ -1,7 +1,7 @@
 """A pretrained text encoder that gives each block one vector: fetching, running and storing it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from transformers.utils import logging
 from rubricator.document import Block
 from rubricator.errors import FileAccessError, InvalidFileError, first_line
 from rubricator.learn.fit import fast_arithmetic
+from rubricator.workers import Progress
 
 Tokens = tuple[int, ...]
 
@@ -51,7 +52,7 @@ class Encoder:
         states: Tensor = self.network(input_ids=ids, attention_mask=present.long()).last_hidden_state
         return (states.float() * present[..., None]).sum(dim=1) / present.sum(dim=1, keepdim=True)
 
-    def embed(self, blocks: Sequence[Block], progress: Callable[[int, int], None] | None = None) -> Tensor:
+    def embed(self, blocks: Sequence[Block], progress: Progress | None = None) -> Tensor:
         """A row a block. Equal blocks are run once, and blocks of like length together, which saves the padding."""
         tokens = self.tokenize(blocks)
         distinct = sorted(dict.fromkeys(tokens), key=len)

@@ -13,11 +13,10 @@ from rubricator.tasks.blocks.training.annotations.corrected import read_document
 from rubricator.tasks.blocks.training.annotations.picture_files import PictureIndex, files_in, is_picture
 from rubricator.tasks.blocks.training.annotations.text_files import boxes_file, read_text_files
 from rubricator.tasks.blocks.training.examples import LabelledPage
+from rubricator.workers import Progress
 
 
-def read_pages(
-    source: Path, note: Note, progress: Callable[[int, int], None] = lambda done, total: None
-) -> list[LabelledPage]:
+def read_pages(source: Path, note: Note, progress: Progress = lambda done, total: None) -> list[LabelledPage]:
     """From a folder, at any depth, or from one JSON file. `note` is told of each box and page that is skipped."""
     claims = _each_once(_claims(source, note), note)
     pages = []
