@@ -1,6 +1,6 @@
 """Reading labelled pages: COCO, YOLO text files, or corrected JSON with its sources."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
