@@ -8,8 +8,9 @@ import pytest
 
 from rubricator.document.model import FURNITURE, ROLES
 from rubricator.learn.generate import generate
+from rubricator.learn.generate.dice import Dice
 
-SEEDS = range(12)
+SEEDS = [*((seed, None) for seed in range(12)), *((seed, kind) for seed in range(6) for kind in ("letter", "memo"))]
 generated = cache(generate)
 
 
@@ -27,10 +28,10 @@ def test_the_kind_can_be_chosen():
     assert all(block.role != "abstract" for block in generate(1, "contract")[1].blocks)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_tree_follows_the_conventions(seed):
-    _, document = generated(seed)
-    assert 2 <= len(document.pages) <= 14
+@pytest.mark.parametrize(("seed", "kind"), SEEDS)
+def test_the_tree_follows_the_conventions(seed, kind):
+    _, document = generated(seed, kind)
+    assert 1 <= len(document.pages) <= 14
     seen = {None}
     for block in document.blocks:
         assert block.parent in seen
@@ -42,9 +43,9 @@ def test_the_tree_follows_the_conventions(seed):
             assert document.children(block)[0].role == "paragraph"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_each_page_prints_the_letters_of_its_lines(seed):
-    pdf, document = generated(seed)
+@pytest.mark.parametrize(("seed", "kind"), SEEDS)
+def test_each_page_prints_the_letters_of_its_lines(seed, kind):
+    pdf, document = generated(seed, kind)
     labelled = dict.fromkeys((page.number for page in document.pages), "")
     for block in document.blocks:
         assert letters(block.text) == letters("".join(block.text[line.start : line.end] for line in block.lines))
@@ -55,9 +56,9 @@ def test_each_page_prints_the_letters_of_its_lines(seed):
     assert list(map(letters, printed)) == list(map(letters, labelled.values()))
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
-def test_a_line_stands_in_its_box(seed):
-    pdf, document = generated(seed)
+@pytest.mark.parametrize(("seed", "kind"), SEEDS[:4])
+def test_a_line_stands_in_its_box(seed, kind):
+    pdf, document = generated(seed, kind)
     with pypdfium2.PdfDocument(pdf) as pages:
         text_pages = [page.get_textpage() for page in pages]
         for block in document.headings:
@@ -97,3 +98,17 @@ def test_every_role_appears():
         if not missing:
             break
     assert not missing
+
+
+def test_draws_made_aside_leave_the_others_alone():
+    dice = Dice(5)
+    with dice.aside("any"):
+        drawn = dice.random()
+    assert drawn != dice.random() == Dice(5).random()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_letter_has_no_title_and_is_closed_and_signed(seed):
+    roles = Counter(block.role for block in generated(seed, "letter")[1].blocks)
+    assert roles["signature"] >= 2
+    assert not roles["title"]

@@ -49,6 +49,44 @@ class Accounts:
             else:
                 self._notes(heading, depth + 1)
 
+    def write_long(self) -> None:
+        """Statements that each open a page with their title, which their later pages repeat as a running head."""
+        writer, dice, words = self._writer, self._writer.dice, self._writer.words
+        for name in [*words.several("account", dice.randint(1, 2)), ""]:
+            if writer.flow.page < 10:
+                self._long_statement(name or words.say("notes"), tabular=bool(name))
+
+    def _long_statement(self, name: str, tabular: bool) -> None:
+        writer, dice, words, flow = self._writer, self._writer.dice, self._writer.words, self._writer.flow
+        level = self._sections.levels[0]
+        flow.new_page(1)
+        heading = self._sections.unnumbered(name)
+        period, below = (
+            words.say("period") if dice.chance(0.6) else "",
+            Shape(align=level.shape.align, after=writer.size),
+        )
+        suffix, pen = dice.pick("", f" ({words.say('continued')})"), dice.pick(writer.pen, writer.strong)
+
+        def print_period(draft: Draft) -> None:
+            if period:
+                flow.close_up()
+                flow.write([Run(period, pen, draft)], below)
+
+        def repeat_title() -> None:
+            flow.write([Run(heading.text + suffix, level.pen, Draft("page_header", heads_page=True))], level.shape)
+            print_period(Draft("page_header", heads_page=True))
+            flow.take(0, writer.size)
+
+        print_period(Draft("paragraph", heading))
+        flow.on_new_page, until = repeat_title, flow.progress + dice.uniform(1.1, 2.6)
+        if tabular and dice.chance(0.5):
+            self._sections.inserts.long_table(heading)
+        elif tabular:
+            self._table(heading, dice.randint(4, 12))
+        while not tabular and flow.progress < until:
+            writer.paragraph(heading)
+        flow.on_new_page = None
+
     def _notes(self, parent: Draft, depth: int) -> None:
         writer, dice, words, levels = self._writer, self._writer.dice, self._writer.words, self._sections.levels
         word = words.cased(words.say("note_word"), levels[depth].case)

@@ -5,6 +5,7 @@ import dataclasses
 from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run
+from rubricator.learn.generate.habits import Habits
 from rubricator.learn.generate.inserts import Inserts
 from rubricator.learn.generate.levels import Level, Path, Placement, format_label, is_worded, number_of
 from rubricator.learn.generate.sheet import Draft
@@ -48,6 +49,7 @@ class Clauses:
     def __init__(self, writer: Writer, inserts: Inserts) -> None:
         dice = writer.dice
         self._writer, self._inserts = writer, inserts
+        self._habits = Habits(writer, inserts)
         scheme = dice.choice(_SCHEMES)
         for word in ("Article", "Section"):
             local = writer.words.say(word.lower())
@@ -168,6 +170,8 @@ class Clauses:
                 writer.paragraph(clause, words.sentences(1, 2), replace(shape, first=shape.left))
         elif not fragment and depth < 2:
             self._more_text(clause, shape)
+            if captioned:
+                self._habits.show(clause, shape)
 
     def _item(self, level: Level, path: Path, parent: Draft | None, text: str) -> Draft:
         writer, label = self._writer, format_label(level.template, path)

@@ -1,6 +1,6 @@
 """Pour paragraphs into columns and pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from rubricator.learn.generate.breaker import Row, Run, break_lines, height
@@ -19,6 +19,7 @@ class Flow:
         self.columns, self.column = 1, 0
         self.top = self.y = theme.top
         self.bottom = theme.bottom
+        self.on_new_page: Callable[[], object] | None = None
         self._space_owed = 0.0
         self._notes: list[tuple[list[Row], Shape]] = []
 
@@ -50,6 +51,8 @@ class Flow:
         self.top = self.y = self.theme.top
         if shortfalls := self.theme.shortfalls:
             self.bottom -= shortfalls[self.page % len(shortfalls)]
+        if self.on_new_page:
+            self.on_new_page()
 
     def close_column(self) -> None:
         """Print the footnotes that this column has kept room for."""

@@ -21,6 +21,9 @@ def add_furniture(writer: Writer) -> None:
     if writer.echo:
         _add_echoes(writer, writer.echo)
     _add_margins(writer)
+    with writer.dice.aside("masthead"):
+        if writer.dice.chance(0.45 if writer.sheet.page_count == 1 else 0.35 if writer.kind == "article" else 0.06):
+            _add_masthead(writer)
     if writer.dice.chance(0.05):
         _add_watermark(writer)
 
@@ -44,7 +47,7 @@ def _add_echoes(writer: Writer, echo: Echo) -> None:
 def _add_margins(writer: Writer) -> None:
     dice = writer.dice
     number_edge = dice.choices(("page_header", "page_footer", "nowhere"), (0 if writer.echo else 2, 7, 1))[0]
-    first_page = 2 if writer.has_cover or dice.chance(0.35) else 1
+    first_page = 2 if writer.has_cover or writer.bare_first_page or dice.chance(0.35) else 1
     mirrored = writer.kind != "contract" and dice.chance(0.35)
     edges: tuple[Role, ...] = ("page_footer",) if writer.echo else ("page_header", "page_footer")
     for edge in edges:
@@ -56,8 +59,42 @@ def _add_margins(writer: Writer) -> None:
             parts.append(("page_number", _page_numbers(writer)))
         if dice.chance(0.55 if edge == "page_header" and writer.kind != "contract" else 0.35):
             parts += [(edge, text) for text in dice.sample(_running_texts(writer), dice.pick(1, 1, 2))]
+        with dice.aside(edge):
+            if writer.sheet.page_count > 3 and dice.chance(0.2 if edge == "page_header" else 0.06):
+                numbered = edge == number_edge or number_edge == "nowhere" or dice.chance(0.3)
+                parts = [(edge, _section_names(writer, numbered))]
         if parts:
             _print_margin(writer, edge, dict(zip(anchors, parts, strict=False)), first_page, mirrored)
+
+
+def _section_names(writer: Writer, numbered: bool) -> PageText:
+    """The name of the current chapter, or of a section so short that the name comes only once."""
+    dice = writer.dice
+    deep, upper, short = numbered and dice.chance(0.5), dice.chance(0.25), dice.chance(0.4)
+    headings = [draft for draft in writer.sheet.drafts if draft.role == "heading" and (deep or not draft.parent)]
+    form = dice.pick("{0}     {1}", "{1}     {0}", "{0} | {1}", "{1} · {0}", "{0} – {1}") if numbered else "{0}"
+
+    def text_on(page: int) -> str:
+        heading = next((draft for draft in reversed(headings) if draft.page <= page), None)
+        name = heading.text if heading else writer.name
+        if short and heading and heading.number and " " in heading.number:
+            name = heading.number
+        name = " ".join(name.split()[:5]).rstrip(".:,–— ")
+        return form.format(name.upper() if upper else name, page)
+
+    return text_on
+
+
+def _add_masthead(writer: Writer) -> None:
+    """A web address or a journal's volume above the first page, which no other page repeats."""
+    dice, theme, sheet = writer.dice, writer.theme, writer.sheet
+    if any(draft.heads_page and draft.page == 1 for draft in sheet.drafts):
+        return
+    text = writer.words.say("volume" if dice.chance(0.7 if writer.kind == "article" else 0.25) else "web_address")
+    pen = replace(writer.styled(scale=dice.uniform(0.75, 1.25), italic=dice.chance(0.2)), family=theme.display_family)
+    anchor, baseline = dice.pick(0, 0, 0.5, 1), dice.uniform(24, min(58, theme.top - 16))
+    x = theme.left + anchor * (theme.right - theme.left)
+    sheet.label(Draft("page_header", heads_page=True), text, pen, 1, x, baseline, anchor)
 
 
 def _print_margin(

@@ -68,6 +68,31 @@ class Inserts:
             writer.sheet.cover(draft, flow.page, (left, top, left + width, rules[-1]), flow.column)
         self._close("table", parent)
 
+    def long_table(self, parent: Draft | None) -> None:
+        """Rows from the foot of one page to the head of the next, mostly under the same header again."""
+        writer, dice, flow = self._writer, self._writer.dice, self._writer.flow
+        draft, count = Draft("table", parent), dice.randint(3, max(3, int(flow.width / (10 * writer.size))))
+        edges = [0.0, *(flow.width * (index + 2) / (count + 1) for index in range(count))]
+        header, repeats = self._cells(draft, edges, True, True), dice.chance(0.7)
+        flow.take(0, writer.size)
+        flow.need(12 * writer.size)
+        for turns_left in range(dice.randint(1, 2), -1, -1):
+            headed = repeats or not draft.lines
+            rules, end = (
+                [flow.y],
+                flow.bottom if turns_left else flow.y + dice.uniform(0.2, 0.7) * (flow.bottom - flow.y),
+            )
+            cells = header if headed else self._cells(draft, edges, True, False)
+            while (low := flow.y + max(height(*cell) for cell in cells) + 2 * self._padding) < end or len(rules) < 2:
+                for (rows, shape), (x0, x1) in zip(cells, pairwise(edges), strict=True):
+                    flow.print_rows(rows, shape, flow.x + x0, flow.y + self._padding, x1 - x0)
+                rules.append(low)
+                flow.y, cells = low, self._cells(draft, edges, True, False)
+            self._rule([flow.x + edge for edge in edges], rules, headed)
+            if turns_left:
+                flow.new_page()
+        flow.take(0, after=writer.size)
+
     def figure(self, parent: Draft | None) -> None:
         writer, dice, flow = self._writer, self._writer.dice, self._writer.flow
         width = min(420, flow.width * dice.uniform(0.7, 1))
@@ -117,9 +142,9 @@ class Inserts:
             cells.append((break_lines([Run(" " + text, pen, draft)], shape, x1 - x0), shape))
         return cells
 
-    def _rule(self, xs: list[float], ys: list[float]) -> None:
+    def _rule(self, xs: list[float], ys: list[float], headed: bool = True) -> None:
         sheet, page = self._writer.sheet, self._writer.flow.page
-        if self._header_fill:
+        if self._header_fill and headed:
             sheet.fill(page, (xs[0], ys[0], xs[-1], ys[1]), self._header_fill)
         if self._ruling == "stripes":
             for y0, y1 in list(pairwise(ys))[2::2]:

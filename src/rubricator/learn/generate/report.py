@@ -47,6 +47,9 @@ def write_report(writer: Writer) -> None:
     if flow.page < 11 and dice.chance(0.1):
         sections.turn_page()
         write_references(writer, sections)
+    with dice.aside("statements"):
+        if not accounts and not writer.echo and dice.chance(0.35):
+            Accounts(writer, sections).write_long()
     if contents:
         contents.fill()
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rubricator.learn.generate.contract import write_form
 from rubricator.learn.generate.decoys import Theorems, write_warning
+from rubricator.learn.generate.habits import Habits
 from rubricator.learn.generate.inserts import Inserts
 from rubricator.learn.generate.ladder import choose_ladder, marked_level
 from rubricator.learn.generate.levels import Echo
@@ -50,7 +51,8 @@ _MIXED_SCHEMES = (
 class Sections:
     def __init__(self, writer: Writer) -> None:
         dice = writer.dice
-        self._writer, self._inserts = writer, Inserts(writer)
+        self._writer, self.inserts = writer, Inserts(writer)
+        self._habits = Habits(writer, self.inserts)
         self._report = writer.kind == "report"
         scheme = dice.choice(_SHARED_SCHEMES + (_REPORT_SCHEMES if self._report else ()))
         self._deep = self._report and dice.chance(0.5)
@@ -167,6 +169,10 @@ class Sections:
         dice, words = self._writer.dice, self._writer.words
         if dice.chance(self._question_rate):
             return words.say("question")
+        # In large type, a greeting is a heading.
+        large = self.levels[depth].pen.size > 1.15 * self._writer.size and not self.levels[depth].template
+        if self._report and large and not self._counts[depth] and dice.chance_aside("greeting", 0.3):
+            return words.say("dear_readers")
         if not self._report and depth == 0 and (not self._counts[0] or dice.chance(0.6)):
             return words.say("paper_part" if self._counts[0] else "introduction")
         if self._marked and depth == len(self.levels) - 1:
@@ -185,7 +191,7 @@ class Sections:
         if bare:
             flow.need(11 * writer.size)
         if not depth:
-            self._inserts.chapter = self._counts[0] + 1
+            self.inserts.chapter = self._counts[0] + 1
         text = writer.prose() if self.levels[depth].placement == "run_in" else ""
         heading = self.heading(depth, parent, self._caption(depth), text)
         if not heading.run_in and not bare:
@@ -195,6 +201,8 @@ class Sections:
         for _ in range(0 if bare else dice.pick(0, 0, 1) if brief else dice.pick(0, 1, 1, 2, 3)):
             if flow.progress < until + 0.2:
                 self._passage(heading)
+        if not bare:
+            self._habits.show(heading, writer.theme.body)
         below = depth + 1
         if below + 1 < count and "{path}" not in self.levels[below + 1].template and dice.chance(self._skip_rate):
             below += 1
@@ -241,12 +249,12 @@ class Sections:
             case "decoy":
                 writer.false_heading(heading, body)
             case "table":
-                self._inserts.table(heading)
+                self.inserts.table(heading)
             case "figure":
-                self._inserts.figure(heading)
+                self.inserts.figure(heading)
             case "formula":
                 writer.paragraph(heading, writer.words.lead_in())
-                self._inserts.formula(heading)
+                self.inserts.formula(heading)
                 writer.paragraph(heading, writer.words.say("where"), replace(body, first=0))
             case _:
                 write_form(writer, heading)

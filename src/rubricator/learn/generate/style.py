@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -12,7 +12,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 
 from rubricator.learn.generate.dice import Dice
 
-Kind = Literal["contract", "report", "article"]
+Genre = Literal["contract", "report", "article"]
 Align = Literal["left", "justify", "centre", "right"]
 
 BLACK, WHITE = "#000000", "#ffffff"
@@ -97,7 +97,7 @@ class Theme:
     shortfalls: tuple[float, ...]  # in a printed web page, how far above the bottom margin each page ends
 
 
-def choose_theme(dice: Dice, kind: Kind) -> Theme:
+def choose_theme(dice: Dice, kind: Genre) -> Theme:
     letter, a4 = (612.0, 792.0), (595.0, 842.0)
     width, height = dice.pick(letter, a4)
     if dice.chance(0.04 if kind == "contract" else 0.15):
@@ -146,3 +146,9 @@ def choose_theme(dice: Dice, kind: Kind) -> Theme:
         typewriter=typewriter,
         shortfalls=tuple(dice.uniform(0, 0.25 * height) for _ in range(9)) if printed_from_web else (),
     )
+
+
+def as_plain_text(theme: Theme) -> Theme:
+    """One monospaced face, ragged lines and a blank line between paragraphs."""
+    pen, body = Pen("Courier", 10), Shape(before=12, after=12)
+    return replace(theme, pen=pen, body=body, display_family="Courier", accent=BLACK, typewriter=True)

@@ -8,7 +8,7 @@ from rubricator.learn.generate.dice import Dice
 from rubricator.learn.generate.flow import Flow
 from rubricator.learn.generate.levels import Echo, Level, Path, format_label, number_of
 from rubricator.learn.generate.sheet import Draft, Sheet
-from rubricator.learn.generate.style import Align, Kind, Pen, Shape, Theme
+from rubricator.learn.generate.style import Align, Genre, Pen, Shape, Theme
 from rubricator.learn.generate.words import Words, capitalise
 
 _DINGBATS = "■●◆✓"
@@ -18,13 +18,13 @@ _BULLETS = ("•", "•", "•", "•", "–", "-", "*", "·", "o", *_DINGBATS)
 class Writer:
     """What the parts of one document share, and the habits that its author keeps throughout."""
 
-    def __init__(self, dice: Dice, theme: Theme, kind: Kind) -> None:
+    def __init__(self, dice: Dice, theme: Theme, kind: Genre) -> None:
         self.dice, self.theme, self.kind = dice, theme, kind
         self.words = Words(dice, legal=kind == "contract")
         self.sheet = Sheet(theme.width, theme.height)
         self.flow = Flow(self.sheet, theme, self.sheet.add_page())
         self.name = self.words.cased(self.words.say(f"{kind}_title"), "title")
-        self.has_cover = False
+        self.has_cover = self.bare_first_page = False
         self.echo: Echo | None = None
         self.pen, self.size = theme.pen, theme.pen.size
         self.strong = self.styled(bold=True)
@@ -91,10 +91,19 @@ class Writer:
         self.flow.write([*note, *runs], shape or self.theme.body)
         return draft
 
-    def labelled(self, role: Role, parent: Draft | None, label: str, pen: Pen, text: str, shape: Shape) -> Draft:
+    def labelled(
+        self,
+        role: Role,
+        parent: Draft | None,
+        label: str,
+        pen: Pen,
+        text: str,
+        shape: Shape,
+        text_pen: Pen | None = None,
+    ) -> Draft:
         """A block that opens in a pen of its own without that opening being a heading."""
         draft = Draft(role, parent)
-        self.flow.write([Run(label, pen, draft), Run(text, self.pen, draft)], shape)
+        self.flow.write([Run(label, pen, draft), Run(text, text_pen or self.pen, draft)], shape)
         return draft
 
     def facts(self, parent: Draft | None, labels: list[str], pen: Pen, tab: float) -> None:

@@ -1,0 +1,83 @@
+"""Short papers that keep to one unusual layout throughout."""
+
+from msgspec.structs import replace
+
+from rubricator.learn.generate.breaker import Run
+from rubricator.learn.generate.habits import write_items, write_records, write_unpunctuated
+from rubricator.learn.generate.levels import Level
+from rubricator.learn.generate.sheet import Draft
+from rubricator.learn.generate.style import Shape
+from rubricator.learn.generate.writer import Writer
+
+
+def write_memo(writer: Writer) -> None:
+    dice = writer.dice
+    write = dice.pick(*[_write_clauses] * 4, *[_write_side_headings] * 3, *[_write_notes] * 4, _write_entries)
+    single = writer.bare_first_page = dice.chance(0.22)
+    if dice.chance(0.65):
+        writer.line("title", writer.name, writer.display(dice.uniform(1.4, 1.9)), dice.pick("left", "centre"))
+    if dice.chance(0.5):
+        writer.paragraph(None)
+    write(writer, 0.5 if single else writer.page_goal(4))
+
+
+def _write_entries(writer: Writer, until: float) -> None:
+    write_records(writer, None, until)
+
+
+def _write_clauses(writer: Writer, until: float) -> None:
+    """Long runs of like clauses without captions, down to the foot of each page."""
+    dice, body = writer.dice, writer.theme.body
+    template, mark = dice.pick("{path}", "{path}", "{path}."), dice.pick(" ", " ", "\t", "\n", "\n")
+    dotted, headed = mark != "\n" or dice.chance(0.5), dice.chance(0.4)
+    gap = writer.size * body.leading * dice.pick(1, 1, 0.5, 0)
+    shape = Shape(before=writer.size, after=writer.size, keep=4 * writer.size)
+    level, part, done = Level("{n}.", writer.strong, writer.strong, shape), 0, 0
+    while writer.flow.progress < until:
+        part, count = part + 1, dice.randint(5, 8 if until < 1 else 22)
+        parent = writer.heading(level, (part,), None, writer.words.topic("upper")) if headed and dotted else None
+        paths = [(part, n) if dotted else (done + n,) for n in range(1, count + 1)]
+        write_items(writer, parent, template if dotted else "{n}.", paths, 0, gap, mark)
+        done += count
+
+
+def _write_side_headings(writer: Writer, until: float) -> None:
+    """Each heading hangs in the margin, on the first line of its text."""
+    dice, words, flow = writer.dice, writer.words, writer.flow
+    pen = writer.in_look("underline" if writer.theme.typewriter else dice.pick("bold", "bold", "bold italic", "italic"))
+    pen, margin = replace(pen, color=writer.theme.accent), flow.width * dice.uniform(0.22, 0.34)
+    gap, case = max(writer.theme.body.after, 0.6 * writer.size), dice.pick(str.upper, str.title, str.capitalize)
+    shape = replace(writer.theme.body, first=margin, left=margin, tab=margin, before=gap, after=gap)
+    while flow.progress < until:
+        caption = case(words.topic())
+        while " " in caption and pen.width(caption) > margin - 1.5 * writer.size:
+            caption = caption.split(" ", 1)[1]
+        heading = Draft("heading", run_in=True)
+        text = Run("\t" + words.sentences(2, 5), writer.pen, Draft("paragraph", heading))
+        flow.write([Run(caption[0].upper() + caption[1:], pen, heading), text], replace(shape, first=0))
+        for _ in range(dice.pick(0, 0, 1, 2)):
+            writer.paragraph(heading, shape=shape)
+
+
+def _write_notes(writer: Writer, until: float) -> None:
+    """Numbered headings with unnumbered ones inside, which are plainer or else stand right below in the same style."""
+    dice, words, size = writer.dice, writer.words, writer.size
+    pen, gap = writer.styled(scale=dice.pick(1, 1, 1.1, 1.25), bold=True), size * dice.uniform(0.7, 1.3)
+    shape = Shape(leading=min(writer.theme.body.leading, 1.3), before=gap, after=gap, keep=6 * size)
+    template = dice.pick("{n}.", "{n}", "{I}.", "{A}.", *(words.say(rule) + " {n}." for rule in ("note_word", "item")))
+    top = Level(template, pen, pen, shape, dice.pick("title", "title", "upper"))
+    alike, look = dice.chance(0.35), dice.pick("italic", "underline", "upper", "bold" if pen.size > size else "italic")
+    pen = pen if alike else writer.in_look("underline" if writer.theme.typewriter else look)
+    inner = Level("", pen, pen, shape, top.case if alike else "upper" if look == "upper" else "title")
+    index = 0
+    while writer.flow.progress < until:
+        index, count = index + 1, dice.pick(0, 0, 1, 1, 2, 3)
+        # One heading on two lines, to set against two headings on two lines.
+        wrapped = f"{words.topic(top.case)}\n" if dice.chance(0.15) else ""
+        heading = writer.heading(top, (index,), None, wrapped + words.topic(top.case))
+        if not count or dice.chance(0.2 if alike else 0.6):
+            writer.paragraph(heading)
+        if not count and dice.chance(0.2):
+            write_unpunctuated(writer, heading, writer.theme.body)
+        for _ in range(count):
+            writer.paragraph(writer.heading(inner, (1,), heading, words.topic(inner.case)))
