@@ -9,7 +9,7 @@ from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.style import Shape
 from rubricator.learn.generate.writer import Writer
 
-_SHARES = {"tight": 0.22, "unpunctuated": 0.16, "records": 0.07, "long_table": 0.1}
+_SHARES = {"tight": 0.22, "unpunctuated": 0.16, "records": 0.1, "long_table": 0.1}
 
 
 class Habits:
@@ -75,9 +75,9 @@ def write_unpunctuated(writer: Writer, parent: Draft | None, shape: Shape) -> No
 def write_records(writer: Writer, parent: Draft | None, until: float) -> None:
     """The same bold labels over and over, each on a line above its value."""
     dice, words, size = writer.dice, writer.words, writer.size
-    case, colon = dice.pick(True, False), dice.pick("", "", ":")
+    titled, colon = dice.chance(0.5), dice.pick("", "", ":")
     rules = {
-        words.cased(name, "title" if case else "sentence") + colon: dice.pick("fact_value", "firm", "", "")
+        words.cased(name, "title" if titled else "sentence") + colon: dice.pick("fact_value", "firm", "", "")
         for name in words.several(dice.pick("fact", "office", "topic"), dice.randint(1, 3))
     }
     pen = writer.styled(scale=dice.pick(1, 1, 1.1), bold=True, underline=writer.theme.typewriter)

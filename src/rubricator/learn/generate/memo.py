@@ -4,15 +4,16 @@ from msgspec.structs import replace
 
 from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.habits import write_items, write_records, write_unpunctuated
-from rubricator.learn.generate.levels import Level
+from rubricator.learn.generate.levels import Level, Path
 from rubricator.learn.generate.sheet import Draft
 from rubricator.learn.generate.style import Shape
+from rubricator.learn.generate.words import Case
 from rubricator.learn.generate.writer import Writer
 
 
 def write_memo(writer: Writer) -> None:
     dice = writer.dice
-    write = dice.pick(*[_write_clauses] * 4, *[_write_side_headings] * 3, *[_write_notes] * 4, _write_entries)
+    write = dice.pick(*(_write_clauses, _write_side_headings, _write_notes) * 3, _write_clauses, _write_entries)
     single = writer.bare_first_page = dice.chance(0.22)
     if dice.chance(0.65):
         writer.line("title", writer.name, writer.display(dice.uniform(1.4, 1.9)), dice.pick("left", "centre"))
@@ -36,7 +37,7 @@ def _write_clauses(writer: Writer, until: float) -> None:
     while writer.flow.progress < until:
         part, count = part + 1, dice.randint(5, 8 if until < 1 else 22)
         parent = writer.heading(level, (part,), None, writer.words.topic("upper")) if headed and dotted else None
-        paths = [(part, n) if dotted else (done + n,) for n in range(1, count + 1)]
+        paths: list[Path] = [(part, n) if dotted else (done + n,) for n in range(1, count + 1)]
         write_items(writer, parent, template if dotted else "{n}.", paths, 0, gap, mark)
         done += count
 
@@ -46,15 +47,17 @@ def _write_side_headings(writer: Writer, until: float) -> None:
     dice, words, flow = writer.dice, writer.words, writer.flow
     pen = writer.in_look("underline" if writer.theme.typewriter else dice.pick("bold", "bold", "bold italic", "italic"))
     pen, margin = replace(pen, color=writer.theme.accent), flow.width * dice.uniform(0.22, 0.34)
-    gap, case = max(writer.theme.body.after, 0.6 * writer.size), dice.pick(str.upper, str.title, str.capitalize)
+    gap = max(writer.theme.body.after, 0.6 * writer.size)
+    case: Case = dice.pick("upper", "title", "sentence")
     shape = replace(writer.theme.body, first=margin, left=margin, tab=margin, before=gap, after=gap)
     while flow.progress < until:
-        caption = case(words.topic())
-        while " " in caption and pen.width(caption) > margin - 1.5 * writer.size:
-            caption = caption.split(" ", 1)[1]
+        captions = [words.topic(case) for _ in range(8)]
+        caption = next(
+            (text for text in captions if pen.width(text) < margin - 1.5 * writer.size), min(captions, key=len)
+        )
         heading = Draft("heading", run_in=True)
         text = Run("\t" + words.sentences(2, 5), writer.pen, Draft("paragraph", heading))
-        flow.write([Run(caption[0].upper() + caption[1:], pen, heading), text], replace(shape, first=0))
+        flow.write([Run(caption, pen, heading), text], replace(shape, first=0))
         for _ in range(dice.pick(0, 0, 1, 2)):
             writer.paragraph(heading, shape=shape)
 
