@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     """Warnings are errors in workers and commands too, where pytest's own filters do not reach."""
     os.environ["PYTHONWARNINGS"] = ",".join(config.getini("filterwarnings"))
+    os.environ["RUBRICATOR_COMPILE_NOTICE"] = "0"  # Standard error is the same, compiled or not.
 
 
 @pytest.fixture(scope="session")

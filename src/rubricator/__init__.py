@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from rubricator import compiled  # noqa: F401 (before any module that may be compiled)
 from rubricator.document import (
     Block,
     Cell,

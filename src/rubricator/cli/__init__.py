@@ -10,6 +10,7 @@ from rubricator.batch import ONE_THREAD, collect_less
 from rubricator.batch.launch import allow_forking
 from rubricator.cli.arguments import read_arguments
 from rubricator.cli.terminal import emit, tell
+from rubricator.compiled import why_uncompiled
 from rubricator.errors import RubricatorError
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -23,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except SystemExit:
             emit(b"")  # What --help or --version has printed may not fit on the disk either.
             raise
+        if os.environ.get("RUBRICATOR_COMPILE_NOTICE") != "0" and (cause := why_uncompiled()):
+            tell(f"running uncompiled, which is slower: {cause}")
         # This must come before numpy loads, and `--help` should not wait for numpy either.
         os.environ.update(ONE_THREAD)
         collect_less()

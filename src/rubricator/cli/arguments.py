@@ -12,6 +12,7 @@ from rubricator.cli.learning import add_learning_commands, check_learning_option
 from rubricator.cli.limits import limit_options
 from rubricator.cli.reading import reading_options
 from rubricator.cli.serve import serving_options
+from rubricator.compiled import why_uncompiled
 from rubricator.document import ZONES
 
 _FILE = "a document or its stored JSON: a path, a URL, or - for standard input"
@@ -21,7 +22,8 @@ class _ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version
 
-        print("rubricator", version("rubricator"))
+        cause = why_uncompiled()
+        print("rubricator", version("rubricator"), f"(uncompiled: {cause})" if cause else "(compiled)")
         parser.exit()
 
 
