@@ -6,9 +6,9 @@ import re
 import sysconfig
 from contextlib import chdir
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
-import Cython
 from setuptools import Extension
 
 from compiling.compilers import CORES, FLAGS, Compiler, library
@@ -64,7 +64,7 @@ def translate(modules: dict[str, Module]) -> dict[str, Texts]:
 def fingerprints(texts: dict[str, Texts]) -> dict[str, str]:
     """Each covers the module's own text, in which constants are inlined, and all declarations that it can see."""
     environment = [os.environ.get(name) for name in ("CFLAGS", "LDFLAGS", "ARCHFLAGS")]
-    settings, found = (Cython.__version__, _DIRECTIVES, FLAGS, environment), {}
+    settings, found = (version("cython"), _DIRECTIVES, FLAGS, environment), {}
     for name in (SHARED, *texts):
         seen, inputs = [name], list(texts.get(name, {}).values())
         for text in inputs:  # which grows
