@@ -2,8 +2,10 @@
 
 # Compiled with Cython.
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import final
+from operator import attrgetter
+from typing import TypeVar, final
 
 from rubricator.document import Box
 
@@ -45,6 +47,32 @@ class Rectangle:
         return self.left, self.top, self.right, self.bottom
 
 
+Shape = TypeVar("Shape", bound=Rectangle)
+
+
+def enclosing(boxes: Sequence[Rectangle]) -> Rectangle:
+    first: Rectangle = boxes[0]
+    around = first.outline()
+    for box in boxes:
+        around.grow_to(box)
+    return around
+
+
+def split_at_gaps(boxes: list[Shape], downwards: bool, least: float = 0.0) -> list[list[Shape]]:
+    """The boxes from left to right, or `downwards`, in groups between which more than `least` lies blank."""
+    groups: list[list[Shape]] = []
+    reach = 0.0
+    for item in sorted(boxes, key=attrgetter("top" if downwards else "left")):
+        box: Rectangle = item
+        start, end = (box.top, box.bottom) if downwards else (box.left, box.right)
+        if not groups or start > reach + least:
+            groups.append([])
+            reach = end
+        groups[-1].append(item)
+        reach = max(reach, end)
+    return groups
+
+
 @final
 class HeightIndex:
     """Finds the items that lie between two heights, so that a crowded page need not compare all with all."""
@@ -84,3 +112,8 @@ def nearest(value: float) -> int:
 
 def clamp(value: float, lowest: float, highest: float) -> float:
     return min(max(value, lowest), highest)
+
+
+def median(values: list[float]) -> float:
+    ordered: list[float] = sorted(values)
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2

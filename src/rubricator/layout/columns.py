@@ -1,170 +1,190 @@
 """Columns: a page's text runs, split at gutters into regions that are each read from top to bottom."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+# Compiled with Cython.
 
-import numpy as np
+from dataclasses import dataclass
+from math import floor
+from typing import final
 
-from rubricator.arrays import Array, changes, group_ids, group_sizes
+from rubricator.geometry import Rectangle, count_below, median
+from rubricator.layout.runs import AS_DRAWN, BY_BASELINE, Column, Run, column_of
 
 _PROSE_EMS = 7.5
 _CLEARANCE = 3.0
+_EDGE_STEP = 3  # left edges are compared on a grid of this many points
+_OBSTACLE_REACH = 25.0  # on both sides of a gutter
 _MOST_GUTTERS_TRIED = 6
 _DEEPEST = 12
 
 
-class Runs(NamedTuple):
-    """Stretches of words with no wide gap in them, in the order in which the file draws them."""
+@final
+@dataclass(slots=True, eq=False)
+class _Split:
+    """A gutter through a section of the page. Each list goes from the top down."""
 
-    left: Array
-    right: Array
-    baseline: Array
-    size: Array
+    gutter: float
+    runs: list[Run]
+    left_prose: list[Run]
+    right_prose: list[Run]
 
-    def pick(self, chosen: Array | slice) -> "Runs":
-        return Runs(self.left[chosen], self.right[chosen], self.baseline[chosen], self.size[chosen])
+    def support(self) -> int:
+        return len(self.left_prose) + len(self.right_prose)
 
-
-class Column(NamedTuple):
-    """Some runs, and the left and right edges of the column that they stand in."""
-
-    members: Array
-    left: float
-    right: float
+    def has_two_sides(self) -> bool:
+        return len(self.left_prose) > 0 and len(self.right_prose) > 0 and self.support() >= 3
 
 
-class _Split(NamedTuple):
-    support: int
-    left: Array
-    right: Array
-
-
-def find_columns(runs: Runs, obstacles: Array) -> list[Column]:
-    """The regions in reading order. No gutter passes through one of the `obstacles` (boxes)."""
-    return list(_divide(runs, obstacles, whole_page(runs), 0))
-
-
-def whole_page(runs: Runs) -> Column:
-    return column_of(runs, np.arange(len(runs.left)))
-
-
-def column_of(runs: Runs, members: Array) -> Column:
-    return Column(members, float(runs.left[members].min()), float(runs.right[members].max()))
-
-
-def _divide(runs: Runs, obstacles: Array, column: Column, depth: int) -> Iterator[Column]:
-    members = column.members
-    part = runs.pick(members)
-    split = _best_split(part, obstacles) if depth < _DEEPEST else None
+def find_columns(column: Column, obstacles: list[Rectangle], depth: int = 0) -> list[Column]:
+    """The column's regions in reading order. No gutter passes through one of the `obstacles`."""
+    split = _best_split(column.runs, obstacles) if depth < _DEEPEST else None
     if split is None:
-        yield column
-        return
-    rest = ~(split.left | split.right)
-    above = rest & (part.baseline <= part.baseline[~rest].min())
-    for chosen, is_side in ((above, False), (split.left, True), (split.right, True), (rest & ~above, False)):
-        if chosen.any():
-            inner = column_of(runs, members[chosen]) if is_side else column._replace(members=members[chosen])
-            yield from _divide(runs, obstacles, inner, depth + 1)
-
-
-def may_have_columns(runs: Runs, page: Array, count: int) -> Array:
-    """A quick look at the runs of `count` pages, with an answer for each page."""
-    further_right = _prose(runs, page, count)[1]
-    page, edges = page[further_right], _edges(runs.left[further_right])
-    return np.bincount(page[group_sizes(group_ids(page, edges)) > 1], minlength=count) > 0
-
-
-def _edges(lefts: Array) -> Array:
-    edges: Array = np.floor(lefts / 3) * 3
-    return edges
-
-
-def _prose(runs: Runs, region: Array, count: int) -> tuple[Array, Array]:
-    """The runs that are long enough for prose, and those of them that start after another in their region has ended."""
-    prose, first_end = runs.right - runs.left > _PROSE_EMS * runs.size, np.full(count, np.inf, runs.right.dtype)
-    np.minimum.at(first_end, region[prose], runs.right[prose])
-    return prose, prose & (runs.left > first_end[region] + _CLEARANCE)
-
-
-def _best_split(runs: Runs, obstacles: Array) -> _Split | None:
-    prose, further_right = _prose(runs, np.zeros(len(runs.left), int), 1)
-    if len(starts := runs.left[further_right]) < 2:
-        return None
-    edges, counts = np.unique(_edges(starts), return_counts=True)
-    tried = [edges[k] for k in (-counts).argsort(kind="stable")[:_MOST_GUTTERS_TRIED] if counts[k] > 1]
-    splits = [split for edge in tried for split in _splits_at(runs, prose, obstacles, edge - 0.5)]
-    return max(splits, key=lambda split: split.support, default=None)
-
-
-def _splits_at(runs: Runs, prose: Array, obstacles: Array, gutter: float) -> Iterator[_Split]:
-    on_right = runs.left >= gutter
-    crossing = ~on_right & (runs.right > gutter - 1)
-    blocking = obstacles[(obstacles[:, 0] < gutter - 25) & (obstacles[:, 2] > gutter + 25)]
-    barriers = np.sort(np.concatenate([runs.baseline[crossing], (blocking[:, 1] + blocking[:, 3]) / 2]))
-    free = np.flatnonzero(~crossing)
-    free = free[runs.baseline[free].argsort(kind="stable")]
-    band_of = barriers.searchsorted(runs.baseline[free] + 1)
-    left_prose, right_prose = (np.bincount(band_of, prose[free] & side[free]) for side in (~on_right, on_right))
-    for number in np.flatnonzero((left_prose > 0) & (right_prose > 0) & (left_prose + right_prose >= 3)):
-        band = free[slice(*band_of.searchsorted([number, number + 1]))]
-        sections = _sections(runs, band, on_right[band])
-        splits = [split for section in sections if (split := _split_of(runs, section, prose, on_right, gutter))]
-        # Short clauses in two languages, drawn line by line across the page, show as columns only all together.
-        if not splits and len(sections) > 1 and (np.diff(runs.baseline[np.sort(band)]) > -1).all():
-            splits = [split] if (split := _split_of(runs, band, prose, on_right, gutter)) else []
-        yield from splits
-
-
-def _split_of(runs: Runs, section: Array, prose: Array, on_right: Array, gutter: float) -> _Split | None:
-    left, right = section[prose[section] & ~on_right[section]], section[prose[section] & on_right[section]]
-    if not (len(left) and len(right) and _read_as_columns(runs, section, left, right, on_right)):
-        return None
-    inside = np.zeros(len(prose), bool)
-    inside[section] = True
+        return [column]
     # Numbers and bullets that hang in the gutter belong to the text on their right.
-    second = runs.left > min(runs.right[left].max(), gutter)
-    return _Split(len(left) + len(right), inside & ~second, inside & second)
+    divide, top = min(column_of(split.left_prose).right, split.gutter), split.runs[0].baseline
+    section = set(split.runs)
+    inside: list[Run] = [run for run in column.runs if run in section]
+    outside: list[Run] = [run for run in column.runs if run not in section]
+    above, below = [run for run in outside if run.baseline <= top], [run for run in outside if run.baseline > top]
+    sides = [run for run in inside if run.left <= divide], [run for run in inside if run.left > divide]
+    parts = [Column(above, column.left, column.right)] if above else []
+    parts += [column_of(side) for side in sides if side]
+    parts += [Column(below, column.left, column.right)] if below else []
+    return [region for part in parts for region in find_columns(part, obstacles, depth + 1)]
 
 
-def _sections(runs: Runs, band: Array, on_right: Array) -> list[Array]:
+def _is_prose(run: Run) -> bool:
+    return run.width() > _PROSE_EMS * run.size
+
+
+def _best_split(runs: list[Run], obstacles: list[Rectangle]) -> _Split | None:
+    gutters = _likely_gutters(runs)
+    downward = sorted(runs, key=BY_BASELINE) if gutters else runs
+    best: _Split | None = None
+    for gutter in gutters:
+        for band in _bands(downward, obstacles, gutter):
+            for split in _splits_of(band, gutter):
+                if best is None or split.support() > best.support():
+                    best = split
+    return best
+
+
+def _likely_gutters(runs: list[Run]) -> list[float]:
+    """Just left of where several runs of prose start after another has ended, the commonest first."""
+    prose: list[Run] = [run for run in runs if _is_prose(run)]
+    first_end = prose[0].right if prose else 0.0
+    for run in prose:
+        first_end = min(first_end, run.right)
+    counts: dict[int, int] = {}
+    for run in prose:
+        if run.left > first_end + _CLEARANCE:
+            edge = floor(run.left / _EDGE_STEP) * _EDGE_STEP
+            counts[edge] = counts.get(edge, 0) + 1
+    ranked = sorted([(-count, edge) for edge, count in counts.items() if count > 1])
+    return [edge - 0.5 for _, edge in ranked[:_MOST_GUTTERS_TRIED]]
+
+
+def _crosses(run: Run, gutter: float) -> bool:
+    return run.left < gutter and run.right > gutter - 1
+
+
+def _bands(downward: list[Run], obstacles: list[Rectangle], gutter: float) -> list[list[Run]]:
+    """The runs that leave the gutter free, cut wherever a run or an obstacle crosses it."""
+    barriers = [run.baseline for run in downward if _crosses(run, gutter)]
+    for box in obstacles:
+        if box.left < gutter - _OBSTACLE_REACH and box.right > gutter + _OBSTACLE_REACH:
+            barriers.append(box.centre_y())
+    barriers.sort()
+    bands: list[list[Run]] = []
+    passed = -1
+    for run in downward:
+        if not _crosses(run, gutter):
+            barriers_above = count_below(barriers, run.baseline + 1)
+            if barriers_above > passed:
+                bands.append([])
+                passed = barriers_above
+            bands[-1].append(run)
+    return bands
+
+
+def _split_at(runs: list[Run], gutter: float) -> _Split:
+    left = [run for run in runs if run.left < gutter and _is_prose(run)]
+    return _Split(gutter, runs, left, [run for run in runs if run.left >= gutter and _is_prose(run)])
+
+
+def _splits_of(band: list[Run], gutter: float) -> list[_Split]:
+    whole = _split_at(band, gutter)
+    if not whole.has_two_sides():
+        return []
+    sections: list[_Split] = [_split_at(section, gutter) for section in _sections(band, gutter)]
+    splits = [split for split in sections if _reads_as_columns(split)]
+    # Short clauses in two languages, drawn line by line across the page, show as columns only all together.
+    if not splits and len(sections) > 1 and _is_drawn_downwards(band) and _reads_as_columns(whole):
+        return [whole]
+    return splits
+
+
+def _is_drawn_downwards(runs: list[Run]) -> bool:
+    drawn: list[Run] = sorted(runs, key=AS_DRAWN)
+    return not [k for k in range(1, len(drawn)) if drawn[k].baseline - drawn[k - 1].baseline <= -1]
+
+
+def _sections(band: list[Run], gutter: float) -> list[list[Run]]:
     """A band, cut at each blank strip above which the file has finished drawing both sides."""
-    finished = np.maximum.accumulate(band)[:-1] < np.minimum.accumulate(band[::-1])[::-1][1:]
-    blank = np.diff(runs.baseline[band]) > 1.7 * runs.size[band[1:]]
-    return np.split(band, np.flatnonzero(finished & blank & (on_right.cumsum()[:-1] > 0)) + 1)
+    drawn: list[Run] = sorted(band, key=AS_DRAWN)
+    sections, first, last_drawn, has_right = [], 0, 0, False
+    for k in range(1, len(band)):
+        upper, lower = band[k - 1], band[k]
+        last_drawn, has_right = max(last_drawn, upper.drawn), has_right or upper.left >= gutter
+        if has_right and last_drawn < drawn[k].drawn and lower.baseline - upper.baseline > 1.7 * lower.size:
+            sections.append(band[first:k])
+            first = k
+    return [*sections, band[first:]]
 
 
-def _read_as_columns(runs: Runs, section: Array, left: Array, right: Array, on_right: Array) -> bool:
+def _reads_as_columns(split: _Split) -> bool:
     """Tells columns of text from the cells of a table, or a river of white in justified text."""
-    fewest = min(len(left), len(right))
-    if len(left) + len(right) < 3:
+    if not split.has_two_sides():
         return False
-    drawn = np.sort(section)
-    # A file that finishes one side and goes back up for the other says that these are columns.
-    goes_back = (np.diff(runs.baseline[drawn]) < -0.8 * runs.size[drawn[1:]]).any()
-    if goes_back and _heads_paragraphs(runs, left, right):
+    left, right = split.left_prose, split.right_prose
+    drawn: list[Run] = sorted(split.runs, key=AS_DRAWN)
+    fewest, goes_back, side_changes = min(len(left), len(right)), False, 0
+    for k in range(1, len(drawn)):
+        # A file that finishes one side and goes back up for the other says that these are columns.
+        goes_back = goes_back or drawn[k].baseline - drawn[k - 1].baseline < -0.8 * drawn[k].size
+        if (drawn[k].left < split.gutter) != (drawn[k - 1].left < split.gutter):
+            side_changes += 1
+    if goes_back and _heads_paragraphs(left, right):
         return False
-    if goes_back and changes(on_right[drawn]).sum() <= 3 + 0.15 * fewest:
-        widths = runs.right - runs.left
-        beside = runs.baseline[right].min() <= runs.baseline[left].max() + 2
-        return fewest >= 4 or bool(beside and widths[left].sum() + widths[right].sum() > 0.5 * widths[section].sum())
-    return fewest >= 5 and all(
-        _is_running_text(runs, side, section[on_right[section] == on_right[side[0]]]) for side in (left, right)
-    )
+    if goes_back and side_changes <= 2 + 0.15 * fewest:
+        is_beside = right[0].baseline <= left[-1].baseline + 2
+        return fewest >= 4 or (is_beside and _total_width(left + right) > 0.5 * _total_width(split.runs))
+    on_left = len([run for run in drawn if run.left < split.gutter])
+    return fewest >= 5 and _is_running_text(left, on_left) and _is_running_text(right, len(drawn) - on_left)
 
 
-def _heads_paragraphs(runs: Runs, left: Array, right: Array) -> bool:
+def _total_width(runs: list[Run]) -> float:
+    return sum([run.width() for run in runs])
+
+
+def _heads_paragraphs(left: list[Run], right: list[Run]) -> bool:
     """Headings in a side column are few and short, and each stands level with the start of a paragraph."""
     if len(right) < 2 * len(left) or len(left) < 2:
         return False
-    own, theirs, size = np.sort(runs.baseline[left]), np.sort(runs.baseline[right]), runs.size[right[0]]
-    tops = own[np.diff(own, prepend=-np.inf) > 2 * size]
-    opens = theirs[np.diff(theirs, prepend=-np.inf) > 1.25 * np.median(np.diff(theirs))]
-    level = opens.searchsorted(tops + size / 2) > opens.searchsorted(tops - size / 2)
-    return bool(len(tops) > 1 and len(own) <= 3 * len(tops) and level.all())
+    size, pitch = right[0].size, median([right[k].baseline - right[k - 1].baseline for k in range(1, len(right))])
+    headings, paragraphs = _tops(left, 2 * size), _tops(right, 1.25 * pitch)
+    for top in headings:
+        if count_below(paragraphs, top + size / 2) == count_below(paragraphs, top - size / 2):
+            return False
+    return len(headings) > 1 and len(left) <= 3 * len(headings)
 
 
-def _is_running_text(runs: Runs, prose: Array, side: Array) -> bool:
-    widths = runs.right[prose] - runs.left[prose]
-    height = np.ptp(runs.baseline[prose])
-    full = (widths > 0.8 * widths.max()).sum()
-    return bool(len(prose) > 0.5 * len(side) and full > 0.55 * len(prose) and runs.size[prose].sum() > 0.45 * height)
+def _tops(runs: list[Run], gap: float) -> list[float]:
+    """The baselines of the first run, and of each that stands more than `gap` below the one before."""
+    return [runs[k].baseline for k in range(len(runs)) if k == 0 or runs[k].baseline - runs[k - 1].baseline > gap]
+
+
+def _is_running_text(prose: list[Run], runs_on_side: int) -> bool:
+    widest: float = max([run.width() for run in prose])
+    full = len([run for run in prose if run.width() > 0.8 * widest])
+    is_dense: bool = sum([run.size for run in prose]) > 0.45 * (prose[-1].baseline - prose[0].baseline)
+    return len(prose) > 0.5 * runs_on_side and full > 0.55 * len(prose) and is_dense

@@ -1,37 +1,46 @@
 """Ruled tables with other text beside them, which must not share its lines."""
 
-from collections.abc import Iterator
+# Compiled with Cython.
 
-import numpy as np
-
-from rubricator.arrays import Array
-from rubricator.layout.columns import Column, Runs, column_of
+from rubricator.geometry import HeightIndex, Rectangle, median, nearest
+from rubricator.layout.runs import Column, Run, column_of
 
 _FEWEST_CELLS = 4
 _LONGEST_LABEL_EMS = 14.0
 
 
-def around_grids(runs: Runs, column: Column, grids: Array) -> Iterator[Column]:
+def around_grids(column: Column, grids: list[Rectangle]) -> list[Column]:
     """The column, in parts: what is above a grid, to its left, in it, to its right and below it."""
-    members = column.members
-    x, y = (runs.left + runs.right)[members] / 2, runs.baseline[members]
-    level = (grids[:, 1:2] < y) & (y < grids[:, 3:])
-    inside = level & (grids[:, :1] < x) & (x < grids[:, 2:3])
-    for number in np.flatnonzero((inside.sum(axis=1) >= _FEWEST_CELLS) & (level & ~inside).any(axis=1)).tolist():
-        beside = level[number] & ~inside[number]
-        if inside[:, beside].any() or not _are_its_labels(runs, members[beside], members[inside[number]]):
-            left, top, _, bottom = grids[number]
-            parts = (y <= top, beside & (x <= left), inside[number], beside & (x > left), y >= bottom)
-            for part, is_side in zip(parts, (False, True, True, True, False), strict=True):
-                if part.any():
-                    inner = column_of(runs, members[part]) if is_side else column._replace(members=members[part])
-                    yield from around_grids(runs, inner, np.delete(grids, number, axis=0))
-            return
-    yield column
+    runs = column.runs
+    heights = HeightIndex([run.baseline for run in runs])
+    for grid in grids:
+        level: list[Run] = [runs[k] for k in sorted(heights.between(grid.top, grid.bottom))]
+        inside = [run for run in level if _holds(grid, run)]
+        beside: list[Run] = [run for run in level if run.baseline > grid.top and not _holds(grid, run)]
+        if len(inside) < _FEWEST_CELLS or not beside or _are_its_labels(beside, inside, grids):
+            continue
+        above = [run for run in runs if run.baseline <= grid.top]
+        left = [run for run in beside if (run.left + run.right) / 2 <= grid.left]
+        right = [run for run in beside if (run.left + run.right) / 2 > grid.left]
+        below = [run for run in runs if run.baseline >= grid.bottom]
+        parts = [Column(above, column.left, column.right)] if above else []
+        parts += [column_of(side) for side in (left, inside, right) if side]
+        parts += [Column(below, column.left, column.right)] if below else []
+        others = [other for other in grids if other is not grid]
+        return [region for part in parts for region in around_grids(part, others)]
+    return [column]
 
 
-def _are_its_labels(runs: Runs, beside: Array, inside: Array) -> bool:
+def _holds(grid: Rectangle, run: Run) -> bool:
+    return grid.top < run.baseline < grid.bottom and grid.left < (run.left + run.right) / 2 < grid.right
+
+
+def _are_its_labels(beside: list[Run], inside: list[Run], grids: list[Rectangle]) -> bool:
     """Some tables rule only their values, and leave the labels of the rows outside."""
-    aligned = np.isin(np.rint(runs.baseline[beside]), np.rint(runs.baseline[inside])[:, None] + np.arange(-2, 3))
-    widths = (runs.right - runs.left)[beside] / runs.size[beside]
-    return bool(aligned.mean() > 0.7 and np.median(widths) < _LONGEST_LABEL_EMS)
+    for run in beside:
+        for grid in grids:
+            if _holds(grid, run):
+                return False
+    levels = {nearest(run.baseline) + offset for run in inside for offset in range(-2, 3)}
+    aligned = len([run for run in beside if nearest(run.baseline) in levels])
+    return aligned > 0.7 * len(beside) and median([run.width() / run.size for run in beside]) < _LONGEST_LABEL_EMS

@@ -1,189 +1,148 @@
-"""Each page's words, set as lines in reading order."""
+"""A page's words, set as lines in reading order: words form runs, runs form columns, and a column's runs its lines."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+# Compiled with Cython.
 
-import numpy as np
+from copy import copy
 
-from rubricator.arrays import (
-    Array,
-    changes,
-    heaviest,
-    joined,
-    run_ends,
-    slices_of,
-)
-from rubricator.document import Page
-from rubricator.layout.figures import find_pictures, note_surroundings
-from rubricator.layout.mirror import mirrored, reads_leftwards
-from rubricator.layout.order import order_words
-from rubricator.layout.rules import NO_RULES, Rules, find_grids, find_rules, grid_of
-from rubricator.read.page import PageWords, Style, Unread, frame_size
+from rubricator.geometry import Rectangle
+from rubricator.layout.columns import find_columns
+from rubricator.layout.figures import find_pictures
+from rubricator.layout.floats import around_grids
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.layout.margins import find_line_numbers
+from rubricator.layout.mirror import mirrored_page
+from rubricator.layout.rows import group_into_lines
+from rubricator.layout.rules import find_grids, find_rules
+from rubricator.layout.runs import Column, Run, column_of, find_runs, longest_word
+from rubricator.layout.surroundings import note_surroundings
+from rubricator.read.page import HORIZONTAL, frame_size
+from rubricator.read.words import PageWords, Word
 
+_LEFTWARD_SHARE = 0.7  # of the words; a page in two languages stays as it is
+_WIDE_GAP = 1.4  # ems
 _MOST_RAISED_WORDS = 5
 
-LINE = np.dtype(
-    [
-        ("page", "i4"),
-        ("box", "f4", 4),
-        ("baseline", "f4"),
-        ("askew", "?"),
-        ("apart", "?"),  # outside the flow of the text: askew, or a number in the margin
-        ("tag", "i1"),
-        ("column", "i4"),
-        ("column_left", "f4"),
-        ("column_right", "f4"),
-        ("first_word_right", "f4"),
-        ("last_run_left", "f4"),
-        ("gaps", "i4"),  # wide ones, as between cells
-        ("widest_gap", "f4"),
-        ("abreast", "i4"),  # runs at this height in the column, other cells included
-        ("rule_above", "f4"),
-        ("rule_below", "f4"),
-        ("uprights", "i4"),  # vertical rules at this height
-        ("dividers", "i4"),  # those of them that stand inside the column
-        ("backing", "f4"),  # darkness of the fill behind the line
-        ("curves", "i4"),
-        ("to_picture", "f4"),
-        ("grid", "i4"),  # which of the page's ruled grids holds the line, from 1
-    ],
-    align=True,
-)
-SPAN = np.dtype([("line", "i4"), ("start", "i4"), ("end", "i4"), ("style", "i4"), ("raised", "?")], align=True)
-PLACE = np.dtype(
-    [
-        ("line", "i4"),
-        ("start", "i4"),
-        ("left", "f4"),
-        ("right", "f4"),
-        ("top", "f4"),
-        ("bottom", "f4"),
-        ("end", "i4"),
-        ("style", "i4"),  # among the page's styles
-        ("spaced", "?"),
-        ("askew", "?"),
-    ],
-    align=True,
-)
+
+def set_lines(content: PageWords) -> PageLines:
+    """The lines share their words with `content`. Only `start` and `raised` change in those, so it can be set again."""
+    width, height = frame_size(content.page, content.turns)
+    page = PageLines(content.page, content.turns)
+    page.leftwards = _backward_count(content.words) > _LEFTWARD_SHARE * len(content.words) and not content.page.scanned
+    if page.leftwards:
+        content = mirrored_page(content, width)
+    page.pictures = find_pictures(content.graphics, content.words, width * height)
+    page.level_rules, page.upright_rules = find_rules(content.graphics)
+    grids = find_grids(page.level_rules, page.upright_rules)
+
+    runs = find_runs(content.words)
+    for run in find_line_numbers(runs, width, height):
+        run.apart = True
+    columns = _find_regions([run for run in runs if not run.apart], content, page.pictures, grids)
+    for number in range(len(columns)):
+        for line_runs in group_into_lines(columns[number].runs):
+            page.lines.append(_line_of(line_runs, page, columns[number], number))
+    # Each run that is set apart is a line of its own, after the page's others.
+    page.lines += [_line_of([run], page, Column([], 0.0, width), len(columns)) for run in runs if run.apart]
+    if content.graphics and page.lines:
+        note_surroundings(page.lines, content.graphics, page.pictures, grids)
+    return page
 
 
-@dataclass(slots=True)
-class PageLines:
-    """Positions are in the reading frame, as in `PageWords`, or in its mirror image if the page reads `leftwards`.
-
-    `places` says where each word of a line stands.
-    """
-
-    page: Page
-    turns: int
-    texts: list[str]
-    lines: Array
-    spans: Array
-    places: Array
-    styles: list[Style]
-    pictures: Array
-    rules: Rules = NO_RULES
-    leftwards: bool = False
-    unread: Unread | None = None
+def _backward_count(words: list[Word]) -> int:
+    return len([word for word in words if word.backward])
 
 
-def set_lines(contents: Sequence[PageWords]) -> list[PageLines]:
-    """The pages are worked on together, for speed. No page's result depends on the others."""
-    sizes = np.array([frame_size(content.page, content.turns) for content in contents])
-    leftwards = np.array([reads_leftwards(content) for content in contents])
-    contents = [mirrored(one, sizes[k, 0].item()) if leftwards[k] else one for k, one in enumerate(contents)]
-    codes, words, graphics = _gathered(contents)
-    pictures = find_pictures(graphics, words, sizes.prod(axis=1))
-    rules = find_rules(graphics, len(contents))
-    if not len(words):
-        texts, (lines, spans, places) = list[str](), (np.zeros(0, kind) for kind in (LINE, SPAN, PLACE))
-    else:
-        grids = list(map(find_grids, rules))
-        words, line_of_word, fields = order_words(contents, codes, words, pictures, grids, sizes, leftwards)
-        lines = np.zeros(line_of_word[-1] + 1, LINE)
-        for name, values in fields.items():
-            lines[name] = values
-        _measure(lines, words, line_of_word)
-        note_surroundings(lines, lines["page"].astype(int), graphics, pictures)
-        for own, its_grids in zip(slices_of(lines["page"], len(contents)), grids, strict=True):
-            if len(its_grids):
-                lines["grid"][own] = grid_of(lines["box"][own], its_grids)
-        texts, spans, places = _write(codes, words, line_of_word)
-
-    page = lines["page"].astype(int)
-    lines["page"] = np.array([content.page.number for content in contents])[page]
-    line_in_page = np.arange(len(page)) - page.searchsorted(page)
-    parts = [slices_of(of, len(contents)) for of in (page, page[spans["line"]], page.take(places["line"]))]
-    spans["line"], places["line"] = line_in_page[spans["line"]], line_in_page.take(places["line"])
-    return [
-        PageLines(one.page, one.turns, texts[a], lines[a], spans[b], places[c], one.styles, *drawn)
-        for one, a, b, c, *drawn in zip(contents, *parts, pictures, rules, leftwards.tolist(), strict=True)
-    ]
+def _find_regions(
+    runs: list[Run], content: PageWords, pictures: list[Rectangle], grids: list[Rectangle]
+) -> list[Column]:
+    if not runs:
+        return []
+    columns = [column_of(runs)]
+    if not content.one_column:
+        columns = find_columns(columns[0], pictures + [one for one in content.graphics if one.kind == HORIZONTAL])
+    tables = [grid for grid in grids if not [picture for picture in pictures if picture.holds_centre_of(grid)]]
+    return [part for column in columns for part in around_grids(column, tables)] if tables else columns
 
 
-def _gathered(contents: Sequence[PageWords]) -> tuple[Array, Array, Array]:
-    """The codes, words and graphics of all the pages."""
-    words, graphics = joined([one.words for one in contents]), joined([one.graphics for one in contents])
-    letters, word_counts, graphic_counts = np.array([(len(c.codes), len(c.words), len(c.graphics)) for c in contents]).T
-    words["page"], graphics["page"] = (np.arange(len(contents)).repeat(n) for n in (word_counts, graphic_counts))
-    offsets = (letters.cumsum() - letters).repeat(word_counts)
-    words["start"] += offsets
-    words["end"] += offsets
-    return np.concatenate([content.codes for content in contents]), words, graphics
+def _line_of(runs: list[Run], page: PageLines, column: Column, number: int) -> TextLine:
+    if len(runs) > 1 and _reads_against_page(runs, page.leftwards):
+        runs.reverse()
+    words = _words_of(runs)
+    first = words[0]
+    line = TextLine(first.left, first.top, first.right, first.bottom, _write(words), words, page.page.number)
+    line.baseline, line.askew, line.apart = longest_word(words).baseline, first.askew, runs[0].apart
+    line.column, line.column_left, line.column_right = number, column.left, column.right
+    line.last_run_left, line.runs_in_row = runs[-1].left, runs[0].runs_in_row
+    _measure(line)
+    _mark_raised(words)
+    return line
 
 
-def _measure(lines: Array, words: Array, line_of_word: Array) -> None:
-    starts_line = changes(line_of_word)
-    firsts, box = np.flatnonzero(starts_line), words["box"]
-    main_word = heaviest(words["end"] - words["start"], firsts)
-    for side, outermost in enumerate((np.minimum, np.minimum, np.maximum, np.maximum)):
-        lines["box"][:, side] = outermost.reduceat(box[:, side], firsts)
-    lines["baseline"], lines["askew"] = words["baseline"][main_word], words["askew"][firsts]
-    lines["tag"] = np.maximum.reduceat(words["tag"], firsts)
-
-    gap = np.zeros(len(words))
-    gap[1:] = (box[1:, 0] - box[:-1, 2]) / words["size"][1:]
-    gap[starts_line | words["tied"]] = 0
-    lines["gaps"], lines["widest_gap"] = np.add.reduceat(gap > 1.4, firsts), np.maximum.reduceat(gap, firsts)
-    spaced = np.hstack([np.flatnonzero(words["spaced"]), len(words)])
-    second = spaced[spaced.searchsorted(firsts, side="right")]
-    lines["first_word_right"] = box[second - 1, 2]
+def _reads_against_page(runs: list[Run], leftwards: bool) -> bool:
+    lead = 0  # of the words that read leftwards over the others
+    for run in runs:
+        lead += 2 * _backward_count(run.words) - len(run.words)
+    return lead < 0 if leftwards else lead > 0
 
 
-def _write(codes: Array, words: Array, line_of_word: Array) -> tuple[list[str], Array, Array]:
-    """Each line's text, its runs of one style and its words' places. A space between two styles goes with the first."""
-    starts_line, lengths = changes(line_of_word), words["end"] - words["start"]
-    widths = lengths + words["spaced"]
-    starts = widths.cumsum() - lengths
-    source = (words["start"] - starts).repeat(widths)
-    written = codes.take(source + np.arange(len(source)), mode="clip").astype("<u4", copy=False)
-    written[starts[words["spaced"]] - 1] = ord(" ")
-    line_starts = starts[starts_line]
-    written[line_starts - 1] = ord("\n")
-
-    firsts = np.flatnonzero(starts_line | changes(words["style"]))
-    spans = np.zeros(len(firsts), SPAN)
-    line = line_of_word[firsts]
-    following = run_ends(firsts, len(words))
-    stops = np.hstack([starts - starts_line, len(written)])[following]
-    spans["line"], spans["style"] = line, words["style"][firsts]
-    spans["start"], spans["end"] = starts[firsts] - line_starts[line], stops - line_starts[line]
-    spans["raised"] = _are_raised(words, firsts, starts_line)
-    places = np.zeros(len(words), PLACE)
-    places["line"], places["start"] = line_of_word, starts - line_starts[line_of_word]
-    places["end"] = places["start"] + lengths
-    places["left"], places["top"], places["right"], places["bottom"] = words["box"].T
-    places["style"], places["spaced"], places["askew"] = words["style"], words["spaced"], words["askew"]
-    return str(written[1:].data, "utf-32-le").split("\n"), spans, places
+def _words_of(runs: list[Run]) -> list[Word]:
+    """A run's first word is always `spaced`, at the start of the line too."""
+    for run in runs:
+        if not run.words[0].spaced:
+            run.words[0] = copy(run.words[0])
+            run.words[0].spaced = True
+    return runs[0].words if len(runs) == 1 else [word for run in runs for word in run.words]
 
 
-def _are_raised(words: Array, firsts: Array, starts_line: Array) -> Array:
-    """Which spans are smaller and higher than the word that they follow, or at the start of a line precede."""
-    opens = starts_line[firsts]
-    own = np.where(opens, run_ends(firsts, len(words)) - 1, firsts)
-    other = np.where(opens, np.minimum(own + 1, len(words) - 1), own - 1)
-    size, baseline, box = words["size"], words["baseline"], words["box"]
-    gap = np.maximum(box[own, 0] - box[other, 2], box[other, 0] - box[own, 2])
-    beside = ~starts_line[np.maximum(own, other)] & (gap < (0.5 + 2 * opens) * size[other]) & ~words["askew"][own]
-    raised: Array = beside & (size[own] < 0.9 * size[other]) & (baseline[own] < baseline[other] - 0.18 * size[other])
-    return raised & (run_ends(firsts, len(words)) - firsts <= _MOST_RAISED_WORDS)
+def _write(words: list[Word]) -> str:
+    """The line's text. Each word is told its `start` in it."""
+    parts: list[str] = []
+    end = -1
+    for word in words:
+        if word.spaced:
+            parts.append(word.text)
+            end += 1
+        else:
+            parts[-1] += word.text
+        word.start = end
+        end += len(word.text)
+    return " ".join(parts)
+
+
+def _measure(line: TextLine) -> None:
+    before, is_first_word = line.words[0], True
+    line.tag, line.first_word_right = before.tag, before.right
+    for k in range(1, len(line.words)):
+        word = line.words[k]
+        line.grow_to(word)
+        line.tag = max(line.tag, word.tag)
+        is_first_word = is_first_word and not word.spaced
+        if is_first_word:
+            line.first_word_right = word.right
+        gap = 0.0 if word.tied else (word.left - before.right) / word.size
+        line.widest_gap = max(line.widest_gap, gap)
+        if gap > _WIDE_GAP:
+            line.gaps += 1
+        before = word
+
+
+def _mark_raised(words: list[Word]) -> None:
+    """A few words in one style are raised against the word before them, or at the start of a line the word after."""
+    first = 0
+    for end in range(1, len(words) + 1):
+        if end < len(words) and (words[end].style is words[first].style or words[end].style == words[first].style):
+            continue
+        if end - first > _MOST_RAISED_WORDS:
+            raised = False
+        elif first > 0:
+            raised = _is_raised(words[first], words[first - 1], 0.5)
+        else:
+            raised = end < len(words) and _is_raised(words[end - 1], words[end], 2.5)
+        for k in range(first, end):
+            words[k].raised = raised
+        first = end
+
+
+def _is_raised(word: Word, other: Word, reach_ems: float) -> bool:
+    is_beside = max(word.left - other.right, other.left - word.right) < reach_ems * other.size and not word.askew
+    return is_beside and word.size < 0.9 * other.size and word.baseline < other.baseline - 0.18 * other.size

@@ -1,30 +1,23 @@
 """The line numbers in a pleading's or a bill's margin, which would otherwise join the lines beside them."""
 
-import numpy as np
+from itertools import pairwise
 
-from rubricator.arrays import Array, group_sizes, runs_of
-from rubricator.layout.columns import Runs
-from rubricator.read.page import text_of
+from rubricator.geometry import median
+from rubricator.layout.runs import BY_BASELINE, Run
 
 _FEWEST = 12
 _MARGIN_SHARE, _HEIGHT_SHARE = 0.16, 0.55
 
 
-def find_line_numbers(codes: Array, first_words: Array, runs: Runs, sizes: Array) -> Array:
-    """Flags the runs that count 1, 2, 3... down most of the left margin at a steady pace. `sizes` are the pages'."""
-    found, page = np.zeros(len(first_words), bool), first_words["page"]
-    short = np.flatnonzero((runs.right < _MARGIN_SHARE * sizes[page, 0]) & (runs.right - runs.left < 2.2 * runs.size))
-    short = short[group_sizes(page[short]) >= _FEWEST]
-    for index, own in runs_of(page[short]):
-        chosen = short[own][runs.baseline[short[own]].argsort()]
-        texts = [text_of(codes[start:end]) for start, end in first_words[chosen][["start", "end"]].tolist()]
-        numbers = chosen[[text.isdecimal() for text in texts]]
-        if len(numbers) >= _FEWEST and np.ptp(runs.baseline[numbers]) >= _HEIGHT_SHARE * sizes[index, 1]:
-            found[numbers] = _count_steadily(runs.pick(numbers), [int(text) for text in texts if text.isdecimal()])
-    return found
-
-
-def _count_steadily(runs: Runs, values: list[int]) -> bool:
-    steps = np.diff(runs.baseline)
-    steady = np.abs(steps - np.median(steps)) < 0.15 * np.median(steps)
-    return bool((np.diff(values) == 1).all() and steady.mean() > 0.6 and np.median(steps) < 3.2 * runs.size[0])
+def find_line_numbers(runs: list[Run], width: float, height: float) -> list[Run]:
+    """The runs that count 1, 2, 3... down most of the page's left margin at a steady pace."""
+    margin = _MARGIN_SHARE * width
+    numbers = [run for run in runs if run.right < margin and run.words[0].text.isdecimal()]
+    numbers = sorted([run for run in numbers if run.width() < 2.2 * run.size], key=BY_BASELINE)
+    if len(numbers) < _FEWEST or numbers[-1].baseline - numbers[0].baseline < _HEIGHT_SHARE * height:
+        return []
+    counts_up = all(int(lower.words[0].text) == int(upper.words[0].text) + 1 for upper, lower in pairwise(numbers))
+    steps = [lower.baseline - upper.baseline for upper, lower in pairwise(numbers)]
+    usual = median(steps)
+    is_steady = sum(abs(step - usual) < 0.15 * usual for step in steps) > 0.6 * len(steps)
+    return numbers if counts_up and is_steady and usual < 3.2 * numbers[0].size else []

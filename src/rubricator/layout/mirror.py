@@ -1,33 +1,18 @@
 """Text that reads leftwards. A page of it is laid out as its mirror image, so the later stages need not know."""
 
-from dataclasses import replace
+from copy import copy
 
-import numpy as np
-
-from rubricator.arrays import Array, run_ends
-from rubricator.read.page import PageWords
-
-_MOST = 0.7  # a page in two languages stays as it is
+from rubricator.geometry import Shape
+from rubricator.read.words import PageWords
 
 
-def reads_leftwards(content: PageWords) -> bool:
-    backward = content.words["backward"]
-    return bool(backward.any() and backward.mean() > _MOST and not content.page.scanned)
+def mirrored(box: Shape, width: float) -> Shape:
+    """A copy of the box, as it stands in the mirror image of a page of this width."""
+    image = copy(box)
+    image.left, image.right = width - box.right, width - box.left
+    return image
 
 
-def mirror_boxes(boxes: Array, width: float) -> Array:
-    return np.column_stack([width - boxes[:, 2], boxes[:, 1], width - boxes[:, 0], boxes[:, 3]])
-
-
-def mirrored(content: PageWords, width: float) -> PageWords:
-    words, graphics = content.words.copy(), content.graphics.copy()
-    words["box"], graphics["box"] = mirror_boxes(words["box"], width), mirror_boxes(graphics["box"], width)
-    return replace(content, words=words, graphics=graphics)
-
-
-def turn_lines_round(order: Array, starts_line: Array, against: Array) -> Array:
-    """The runs in reading order. `against` is the weight with which each reads against the page, or with it (< 0)."""
-    firsts, line, places = np.flatnonzero(starts_line), starts_line.cumsum() - 1, np.arange(len(order))
-    turned = np.add.reduceat(against[order], firsts) > 0
-    mirrored: Array = np.where(turned[line], (firsts + run_ends(firsts, len(order)) - 1)[line] - places, places)
-    return order.take(mirrored)
+def mirrored_page(content: PageWords, width: float) -> PageWords:
+    words, graphics = [mirrored(w, width) for w in content.words], [mirrored(g, width) for g in content.graphics]
+    return PageWords(content.page, content.turns, words, graphics, content.one_column)

@@ -1,61 +1,88 @@
-"""The runs of each column, put into lines."""
+"""The runs of a column, put into lines."""
 
-from typing import NamedTuple
+# Compiled with Cython.
 
-import numpy as np
+from operator import attrgetter
 
-from rubricator.arrays import Array, changes
-from rubricator.layout.columns import Runs
+from rubricator.layout.runs import BY_BASELINE, Run
 
 _NARROWEST_CELL_EMS = 3.0
 _MOST_SKIPPED = 3  # rows, from one line of a cell to the next
+_BY_LEFT, _BY_CELL = attrgetter("left", "drawn"), attrgetter("cell")
 
 
-class Rows(NamedTuple):
-    """Runs in reading order; which of them start a line; and how many runs share each one's row."""
-
-    order: Array
-    starts_line: Array
-    abreast: Array
-
-
-def arrange(runs: Runs, column: Array) -> Rows:
-    """The runs come column after column, and within each in the order in which they are drawn."""
-    left, right, baseline, size = runs
-    downward = np.lexsort((baseline, column))
-    upper, lower = size[downward[:-1]], size[downward[1:]]
-    reach = 0.48 * np.minimum(np.maximum(upper, lower), 1.6 * np.minimum(upper, lower))
-    row = np.zeros(len(column), int)
-    row[downward[1:]] = np.where(changes(column)[1:], _MOST_SKIPPED + 1, np.diff(baseline[downward]) > reach).cumsum()
-
-    band, cell = _cells(left, right, size, row)
-    order = np.lexsort((left, row, cell, band))
-    return Rows(order, changes(row[order]) | changes(cell[order]), np.bincount(row)[row[order]])
+def group_into_lines(runs: list[Run]) -> list[list[Run]]:
+    """The lines in reading order, each as its runs from left to right. The `runs` come as they are drawn."""
+    rows = _find_rows(runs)
+    if not _find_cells(runs, len(rows)):
+        return rows
+    ordered: list[Run] = sorted([run for row in rows for run in row], key=_BY_CELL)
+    lines: list[list[Run]] = []
+    for k in range(len(ordered)):
+        if k == 0 or ordered[k].row != ordered[k - 1].row or ordered[k].cell != ordered[k - 1].cell:
+            lines.append([])
+        lines[-1].append(ordered[k])
+    return lines
 
 
-def _cells(left: Array, right: Array, size: Array, row: Array) -> tuple[Array, Array]:
+def _find_rows(runs: list[Run]) -> list[list[Run]]:
+    """The runs that stand at one height. Each is told its `row` and the `runs_in_row`."""
+    downward: list[Run] = sorted(runs, key=BY_BASELINE)
+    rows: list[list[Run]] = []
+    first = 0
+    for k in range(1, len(downward) + 1):
+        if k == len(downward) or _starts_row(downward[k - 1], downward[k]):
+            row: list[Run] = downward[first:k]
+            if len(row) > 1:
+                row.sort(key=_BY_LEFT)
+            for run in row:
+                run.row, run.runs_in_row = len(rows), len(row)
+            rows.append(row)
+            first = k
+    return rows
+
+
+def _starts_row(upper: Run, lower: Run) -> bool:
+    return lower.baseline - upper.baseline > 0.48 * min(max(upper.size, lower.size), 1.6 * min(upper.size, lower.size))
+
+
+def _find_cells(runs: list[Run], row_count: int) -> bool:
     """Where the file draws a stack of lines and then goes back up to its right, the stacks are cells.
 
-    Reading across would interleave them. Returns each run's band of rows, and its cell within the band.
+    Reading across would interleave them. If there are any, each run is told its `cell`, counted in reading order.
     """
-    cell = np.zeros(len(row), int)
-    jumps = np.flatnonzero((row[1:] < row[:-1]) & (left[1:] > right[:-1])) + 1
-    if not len(jumps):
-        return row, cell
-    tied_to_above = np.zeros(row.max() + 1, bool)
-    rows, rights, opens_cell = row.tolist(), right.tolist(), np.zeros(len(row), bool)
-    for jump in jumps.tolist():
-        first, edge = jump - 1, left[jump]
-        while first and rows[first] - _MOST_SKIPPED <= rows[first - 1] <= rows[first] and rights[first - 1] < edge:
-            if rows[first] <= rows[jump]:
-                break
-            first -= 1
-        stack = slice(first, jump)
-        wide = (right[stack] - left[stack]).max() > _NARROWEST_CELL_EMS * size[first]
-        if wide and rows[first] <= rows[jump] + 1:
-            tied_to_above[rows[jump] + 1 : rows[jump - 1] + 1] = True
-            opens_cell[jump] = True
-    band = (~tied_to_above).cumsum()[row]
-    drawn = band.argsort(kind="stable")
-    cell[drawn] = opens_cell[drawn].cumsum()
-    return band, cell
+    openers = [k for k in range(1, len(runs)) if _opens_cell(runs, k)]
+    if not openers:
+        return False
+    # The rows that cells span form a band, which is read cell by cell. Any other row is a band by itself.
+    tied_rows = {row for k in openers for row in range(runs[k].row + 1, runs[k - 1].row + 1)}
+    bands: list[list[Run]] = []
+    band_of_row: list[list[Run]] = []
+    for row in range(row_count):
+        if row not in tied_rows:
+            bands.append([])
+        band_of_row.append(bands[-1])
+    for run in runs:
+        band_of_row[run.row].append(run)
+    opening, cell = {runs[k] for k in openers}, 0
+    for band in bands:
+        cell += 1
+        for run in band:
+            if run in opening:
+                cell += 1
+            run.cell = cell
+    return True
+
+
+def _opens_cell(runs: list[Run], position: int) -> bool:
+    """Whether this run starts to the right of the stack of lines that was drawn just before it, near its top."""
+    run, first = runs[position], position - 1
+    if run.row >= runs[first].row or run.left <= runs[first].right:
+        return False
+    widest = runs[first].width()
+    while first > 0 and runs[first].row > run.row:
+        above = runs[first - 1]
+        if not 0 <= runs[first].row - above.row <= _MOST_SKIPPED or above.right >= run.left:
+            break
+        first, widest = first - 1, max(widest, above.width())
+    return widest > _NARROWEST_CELL_EMS * runs[first].size and runs[first].row <= run.row + 1

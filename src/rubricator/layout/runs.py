@@ -1,0 +1,90 @@
+"""Runs: stretches of words with no wide gap in them. They are what the layout puts in order."""
+
+# Compiled with Cython.
+
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import final
+
+from rubricator.read.page import RUN_GAP
+from rubricator.read.words import Word
+
+_OFF_LEVEL = 0.55  # ems between two baselines
+
+BY_BASELINE, AS_DRAWN = attrgetter("baseline"), attrgetter("drawn")
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Run:
+    words: list[Word]
+    drawn: int  # its place in the order in which the file draws the page's runs
+    left: float
+    right: float
+    baseline: float
+    size: float
+    apart: bool  # outside the flow of the text: askew, or a number in the margin
+    # Set when its column is put into lines.
+    row: int = 0
+    runs_in_row: int = 1
+    cell: int = 0
+
+    def width(self) -> float:
+        return self.right - self.left
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Column:
+    """Runs that are read from top to bottom, listed as drawn, and the edges of the column that they stand in."""
+
+    runs: list[Run]
+    left: float
+    right: float
+
+
+def column_of(runs: list[Run]) -> Column:
+    """A column that is just as wide as its runs."""
+    column = Column(runs, runs[0].left, runs[0].right)
+    for run in runs:
+        column.left, column.right = min(column.left, run.left), max(column.right, run.right)
+    return column
+
+
+def find_runs(words: list[Word]) -> list[Run]:
+    runs: list[Run] = []
+    first = 0
+    for k in range(1, len(words) + 1):
+        if k == len(words) or _starts_run(words[k - 1], words[k]):
+            runs.append(_run_of(words[first:k], len(runs)))
+            first = k
+    return runs
+
+
+def longest_word(words: list[Word]) -> Word:
+    """It gives a run or a line its baseline and size, which a mark or a bullet must not."""
+    longest = words[0]
+    for word in words:
+        if len(word.text) > len(longest.text):
+            longest = word
+    return longest
+
+
+def _starts_run(before: Word, word: Word) -> bool:
+    size = max(before.size, word.size)
+    if word.askew != before.askew:
+        return True
+    # Right-to-left words follow one another leftwards, so nearness counts on either side.
+    if not word.tied and max(word.left - before.right, before.left - word.right) > RUN_GAP * size:
+        return True
+    if word.askew:
+        return max(word.top - before.bottom, before.top - word.bottom) > size
+    return abs(word.baseline - before.baseline) > _OFF_LEVEL * size
+
+
+def _run_of(words: list[Word], drawn: int) -> Run:
+    main = longest_word(words)
+    left, right = main.left, main.right
+    for word in words:
+        left, right = min(left, word.left), max(right, word.right)
+    return Run(words, drawn, left, right, main.baseline, main.size, main.askew)
