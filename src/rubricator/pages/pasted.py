@@ -4,18 +4,21 @@ Every page is asked, so the cheapest evidence comes first, and nothing here need
 """
 
 import re
+from math import inf
 
 import numpy as np
+from numpy.typing import NDArray
 from pypdfium2 import PdfDocument
 
-from rubricator.arrays import Array, box_areas, centres_inside
 from rubricator.document import Role
-from rubricator.layout.figures import find_pictures
-from rubricator.layout.lines import PageLines
-from rubricator.layout.mirror import mirror_boxes
-from rubricator.read.page import IMAGE, PageWords, Unread, frame_size
+from rubricator.geometry import HeightIndex, Rectangle, clamp
+from rubricator.layout.figures import covered_area, find_pictures
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.layout.mirror import mirrored
+from rubricator.read.page import IMAGE, frame_size
 from rubricator.read.pdf.pages import draw_areas
 from rubricator.read.preview import PREVIEW_SCALE, text_shown
+from rubricator.read.words import PageWords, Unread
 from rubricator.structure.captions import label_kind
 
 # Shares of the page. A picture that fills it has been judged already, as a scan or a backdrop.
@@ -30,40 +33,50 @@ def find_unread(pdf: PdfDocument, content: PageWords, lines: PageLines) -> Unrea
     """What OCR has to add to this page, if anything."""
     if content.page.problem:
         return Unread(content) if content.page.problem in ("needs_ocr", "garbled_text") else None
-    if IMAGE not in content.graphics["kind"] or not (boxes := _candidates(content, lines)):
+    if not (boxes := _candidates(content, lines)):
         return None
     previews = draw_areas(pdf, content, boxes, PREVIEW_SCALE)
-    pasted = [box for box, preview in zip(boxes, previews, strict=False) if _shows_text(preview)]
+    pasted = tuple(box for box, preview in zip(boxes, previews, strict=False) if _shows_text(preview))
     return Unread(content, pasted) if pasted else None
 
 
-def _candidates(content: PageWords, lines: PageLines) -> list[Array]:
+def _candidates(content: PageWords, lines: PageLines) -> list[Rectangle]:
     """Not a letterhead, and not what the author calls a figure."""
     width, height = frame_size(content.page, content.turns)
-    images = content.graphics[content.graphics["kind"] == IMAGE]
-    if box_areas(images["box"]).sum() < _SMALLEST * width * height:
+    images = [graphic for graphic in content.graphics if graphic.kind == IMAGE]
+    if sum(image.area() for image in images) < _SMALLEST * width * height:
         return []
-    typed = content.words[~content.words["askew"]]["box"]
-    boxes = find_pictures(images, content.words[:0], np.array([np.inf]))[0].clip(0, [width, height] * 2)
-    areas, (picture, word) = box_areas(boxes), centres_inside(typed, boxes)
-    chosen = (areas > _SMALLEST * width * height) & (areas < _LARGEST * width * height)
-    chosen &= boxes[:, 2] - boxes[:, 0] > _NARROWEST * width
-    chosen &= (boxes[:, 3] > _MARGIN * height) & (boxes[:, 1] < (1 - _MARGIN) * height)
-    chosen &= np.bincount(picture, box_areas(typed[word]), len(boxes)) < _MOST_TYPED * areas
-    places = mirror_boxes(lines.lines["box"], width) if lines.leftwards else lines.lines["box"]
-    return [box for box in boxes[chosen] if _caption_kind(box, places, lines.texts) != "figure"]
+    typed = [word for word in content.words if not word.askew]
+    heights = HeightIndex([word.centre_y() for word in typed])
+    return [
+        box
+        for box in (_on_page(picture, width, height) for picture in find_pictures(images, [], inf))
+        if _SMALLEST * width * height < box.area() < _LARGEST * width * height
+        and box.width() > _NARROWEST * width
+        and box.bottom > _MARGIN * height
+        and box.top < (1 - _MARGIN) * height
+        and covered_area(box, typed, heights) < _MOST_TYPED * box.area()
+        and _caption_kind(mirrored(box, width) if lines.leftwards else box, lines.lines) != "figure"
+    ]
 
 
-def _caption_kind(box: Array, places: Array, texts: list[str]) -> Role | None:
+def _on_page(box: Rectangle, width: float, height: float) -> Rectangle:
+    return Rectangle(*(clamp(edge, 0.0, most) for edge, most in zip(box.box(), (width, height) * 2, strict=True)))
+
+
+def _caption_kind(box: Rectangle, lines: list[TextLine]) -> Role | None:
     """By the nearest caption. That of a figure in several parts is the next text under all of them."""
-    across, down = np.maximum(box[:2] - places[:, 2:], places[:, :2] - box[2:]).T
-    nearest = np.flatnonzero(across < 0)[down[across < 0].argsort()]
-    near, under = nearest[down[nearest] < _CAPTION_REACH].tolist(), nearest[places[nearest, 1] > box[3]].tolist()
-    near += [line for line in under if not _NAMES_PART(texts[line])][:1]
-    kinds = (label_kind(texts[line]) for line in near)
+
+    def distance(line: TextLine) -> float:
+        return max(box.top - line.bottom, line.top - box.bottom)
+
+    nearest = sorted((line for line in lines if line.left < box.right and line.right > box.left), key=distance)
+    near = [line for line in nearest if distance(line) < _CAPTION_REACH]
+    near += [line for line in nearest if line.top > box.bottom and not _NAMES_PART(line.text)][:1]
+    kinds = (label_kind(line.text) for line in near)
     return next((kind for kind in kinds if kind in ("figure", "table")), None)
 
 
-def _shows_text(preview: Array) -> bool:
+def _shows_text(preview: NDArray[np.uint8]) -> bool:
     shown = text_shown(preview)
     return shown.pieces >= _FEWEST_PIECES and shown.share > _LEAST_TEXT

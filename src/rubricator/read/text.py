@@ -7,17 +7,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from rubricator.arrays import true_runs
 from rubricator.document import Page
 from rubricator.errors import InvalidFileError
 from rubricator.read.limits import MOST_TEXT
-from rubricator.read.page import ASCENT, DESCENT, WORD, PageWords, Style
+from rubricator.read.page import ASCENT, DESCENT, Style
+from rubricator.read.words import PageWords, Word
 
 MOST_LINES = 2_000_000
-_STYLE = Style("Courier", 10.0)
-_ADVANCE, _LEADING, _MARGIN = 6.0, 12.0, 66.0
+_SIZE, _ADVANCE, _LEADING, _MARGIN = 10.0, 6.0, 12.0, 66.0
+_STYLE = Style("Courier", _SIZE)
 _COLUMNS, _ROWS, _TAB = 80, 55, 8
 # A line longer than any typed page is a paragraph that was never wrapped.
 _LONGEST_TYPED = 135
@@ -51,7 +49,12 @@ def decode(data: bytes, name: str) -> str:
 
 
 def read_text(text: str, name: str) -> Sequence[PageWords]:
-    """A form feed or a line that starts with <PAGE> begins a page. A page is as long as its text."""
+    """A page is as long as its text."""
+    return _Pages(split_pages(text, name))
+
+
+def split_pages(text: str, name: str) -> list[str]:
+    """A form feed or a line that starts with <PAGE> begins a page."""
     if len(text) + (_TAB - 1) * text.count("\t") > MOST_TEXT:
         raise InvalidFileError(name, f"the text is too long: the limit is {MOST_TEXT:,} characters; split it")
     text = _UNPRINTED.sub("", _ODD_SPACE.sub(" ", _LINE_END.sub("\n", unicodedata.normalize("NFC", text))))
@@ -60,7 +63,7 @@ def read_text(text: str, name: str) -> Sequence[PageWords]:
     pages = [page for page in _PAGE_MARK.split(text) if page.strip()]
     if not pages:
         raise InvalidFileError(name, "the file is empty")
-    return _Pages(pages)
+    return pages
 
 
 class _Pages(Sequence[PageWords]):
@@ -75,10 +78,11 @@ class _Pages(Sequence[PageWords]):
     def __getitem__(self, key: int | slice) -> Any:
         if isinstance(key, slice):
             return [self[index] for index in range(len(self))[key]]
-        return _set_page(_typed_lines(self._texts[key]), key + 1)
+        return _set_page(typed_lines(self._texts[key]), key + 1)
 
 
-def _typed_lines(page: str) -> list[str]:
+def typed_lines(page: str) -> list[str]:
+    """The page's lines without tabs, and wrapped if they are whole paragraphs."""
     lines = [line.expandtabs(_TAB).rstrip() for line in page.split("\n")]
     if sum(len(line) for line in lines if len(line) > _LONGEST_TYPED) > 0.3 * sum(map(len, lines)):
         lines = [line for paragraph in _paragraphs(lines) for line in (*_TYPED_LINE.findall(paragraph), "")]
@@ -105,17 +109,14 @@ def _is_cut_off(line: str) -> bool:
 
 
 def _set_page(lines: list[str], number: int) -> PageWords:
-    codes = np.frombuffer(("\n".join(lines) + "\n").encode("utf-32-le"), "<u4")
-    starts, ends = true_runs(codes > ord(" ")).T
-    line_ends = np.flatnonzero(codes == ord("\n"))
-    row = line_ends.searchsorted(starts)
-    line_start = np.hstack([0, line_ends + 1])[row]
-
-    words = np.zeros(len(starts), WORD)
-    words["start"], words["end"], words["size"], words["spaced"] = starts, ends, _STYLE.size, True
-    words["baseline"] = baseline = _MARGIN + _LEADING * (row + 1)
-    left, right = (_MARGIN + _ADVANCE * (edge - line_start) for edge in (starts, ends))
-    words["box"] = np.column_stack([left, baseline - ASCENT * _STYLE.size, right, baseline + DESCENT * _STYLE.size])
-    width = max(_MARGIN + _ADVANCE * _COLUMNS, float(right.max())) + _MARGIN
-    page = Page(number, width, 2 * _MARGIN + _LEADING * max(len(lines), _ROWS))
-    return PageWords(page, codes=codes, words=words, styles=[_STYLE], one_column=True)
+    words: list[Word] = []
+    for row in range(len(lines)):
+        left, baseline = _MARGIN, _MARGIN + _LEADING * (row + 1)
+        top, bottom = baseline - ASCENT * _SIZE, baseline + DESCENT * _SIZE
+        for text in lines[row].split(" "):
+            right = left + _ADVANCE * len(text)
+            if text:
+                words.append(Word(left, top, right, bottom, text, baseline, _SIZE, _STYLE))
+            left = right + _ADVANCE
+    width, height = _ADVANCE * max(_COLUMNS, max(map(len, lines))), _LEADING * max(len(lines), _ROWS)
+    return PageWords(Page(number, width + 2 * _MARGIN, height + 2 * _MARGIN), words=words, one_column=True)

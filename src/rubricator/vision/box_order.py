@@ -1,51 +1,66 @@
-"""The order in which the boxes of a page are read."""
+"""The order in which the blocks of a scanned page are read, by their boxes alone.
 
-import numpy as np
+The words are then written in this order, which `layout.columns` takes as evidence, as it does a PDF's order of drawing.
+"""
 
-from rubricator.arrays import Array, split_at_gaps
+from collections.abc import Iterable
+from operator import attrgetter
+
+from rubricator.geometry import Rectangle, enclosing, split_at_gaps
 
 _NARROWEST_COLUMN = 0.18
+_MOST_INSET, _MOST_INSET_OF_PAGE = 0.2, 0.004
 
 
-def reading_order(boxes: Array) -> list[int]:
+def reading_order(edges: Iterable[Iterable[float]]) -> list[int]:
     """Down the page, but each of two columns to its end. Neighbouring boxes may overlap a little."""
-    inset = np.minimum(0.2 * (boxes[:, 2:] - boxes[:, :2]), 0.004 * np.ptp(boxes) if len(boxes) else 0)
-    boxes = boxes + np.hstack([inset, -inset])
-    order, pending = [], [np.arange(len(boxes))] if len(boxes) else []
-    narrowest = _NARROWEST_COLUMN * np.ptp(boxes[:, ::2]) if len(boxes) else 0
+    if not (boxes := [Rectangle(*map(float, box)) for box in edges]):
+        return []
+    page = enclosing(boxes).box()
+    boxes = [_inset(box, _MOST_INSET_OF_PAGE * (max(page) - min(page))) for box in boxes]
+    narrowest = _NARROWEST_COLUMN * enclosing(boxes).width()
+    ordered, pending = [], [boxes]
     while pending:
         group = pending.pop()
-        parts = _columns(boxes, group, narrowest)
+        parts = _columns(group, narrowest)
         if len(parts) == 1:
-            parts = _bands(boxes, group, narrowest)
+            parts = _bands(group, narrowest)
         if len(parts) == 1:
-            parts = split_at_gaps(boxes, group, 0)
+            parts = split_at_gaps(group, downwards=False)
         if len(parts) == 1:
-            order += group[boxes[group, 1].argsort(kind="stable")].tolist()
+            ordered += sorted(group, key=attrgetter("top"))
         else:
             pending += parts[::-1]
-    return order
+    positions = {box: position for position, box in enumerate(boxes)}
+    return [positions[box] for box in ordered]
 
 
-def _columns(boxes: Array, group: Array, narrowest: float) -> list[Array]:
+def _inset(box: Rectangle, most: float) -> Rectangle:
+    across, down = min(_MOST_INSET * box.width(), most), min(_MOST_INSET * box.height(), most)
+    return Rectangle(box.left + across, box.top + down, box.right - across, box.bottom - down)
+
+
+def _columns(group: list[Rectangle], narrowest: float) -> list[list[Rectangle]]:
     """Numbers that hang in the margin are no column, and nor are boxes that have nothing beside them."""
-    columns: list[Array] = []
-    for part in split_at_gaps(boxes, group, 0):
-        if columns and np.ptp(boxes[columns[-1], ::2]) < narrowest:
-            part = np.concatenate([columns.pop(), part])
-        columns.append(part)
-    tops, bottoms = [boxes[part, 1].min() for part in columns], [boxes[part, 3].max() for part in columns]
-    return columns if np.ptp(boxes[columns[-1], ::2]) >= narrowest and max(tops) < min(bottoms) else [group]
+    columns: list[list[Rectangle]] = []
+    for part in split_at_gaps(group, downwards=False):
+        if columns and enclosing(columns[-1]).width() < narrowest:
+            columns[-1] += part
+        else:
+            columns.append(part)
+    boxes = [enclosing(column) for column in columns]
+    side_by_side = max(box.top for box in boxes) < min(box.bottom for box in boxes)
+    return columns if side_by_side and boxes[-1].width() >= narrowest else [group]
 
 
-def _bands(boxes: Array, group: Array, narrowest: float) -> list[Array]:
+def _bands(group: list[Rectangle], narrowest: float) -> list[list[Rectangle]]:
     """Where paragraphs end at one height in both columns, the columns still go on."""
-    bands: list[Array] = []
+    bands: list[list[Rectangle]] = []
     count = 1
-    for band in split_at_gaps(boxes, group, 1):
-        if count > 1 and len(_columns(boxes, joined := np.concatenate([bands[-1], band]), narrowest)) > 1:
-            bands[-1] = joined
+    for band in split_at_gaps(group, downwards=True):
+        if count > 1 and len(_columns(bands[-1] + band, narrowest)) > 1:
+            bands[-1] += band
         else:
             bands.append(band)
-            count = len(_columns(boxes, band, narrowest))
+            count = len(_columns(band, narrowest))
     return bands

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from rubricator.arrays import Array, shared_areas
-from rubricator.read.page import FILL, GRAPHIC, HORIZONTAL, VERTICAL
+from rubricator.read.page import FILL, HORIZONTAL, VERTICAL
+from rubricator.read.words import Graphic
 from rubricator.vision.ink import PAPER, Marks, binarise, find_marks, kernel
 from rubricator.vision.strips import Strips, find_strips, find_words
 
@@ -20,7 +21,7 @@ _STROKE_COVER = 0.16  # of its box; even light type covers more
 class Print(NamedTuple):
     """What is printed on a page: its rules and bars, its picture without them, and the strips of text in that."""
 
-    graphics: Array
+    graphics: list[Graphic]  # in pixels
     unruled: Array
     strips: Strips
 
@@ -28,7 +29,7 @@ class Print(NamedTuple):
 def find_print(whitened: Array) -> Print:
     words, line_height = find_words(whitened)
     unruled, graphics = _lift_rules(whitened, words, line_height)
-    if len(graphics):
+    if graphics:
         words, line_height = find_words(unruled)
     if (unmarked := _without_pen_strokes(unruled, words, line_height)) is not None:
         words, line_height = find_words(unmarked)
@@ -51,15 +52,15 @@ def _is_stroke(marks: Marks, line_height: float, cover: float) -> Array:
     return found
 
 
-def _lift_rules(picture: Array, words: Marks, line_height: float) -> tuple[Array, Array]:
+def _lift_rules(picture: Array, words: Marks, line_height: float) -> tuple[Array, list[Graphic]]:
     """Where a rule crosses a letter, the letter stays whole."""
     ink, faint = binarise(picture), (picture < _LIGHTEST_RULE).view(np.uint8)
-    rest, found = picture.copy(), list[tuple[int, ...]]()
+    rest, found = picture.copy(), list[Graphic]()
     for kind, length in ((HORIZONTAL, _SHORTEST_ACROSS), (VERTICAL, _SHORTEST_DOWN)):
         along = kernel(length * line_height, 1) if kind == HORIZONTAL else kernel(1, length * line_height)
         if not cv2.countNonZero(cores := cv2.erode(faint, along)):
             continue
-        long, large = cv2.dilate(cores, along), _large_type(words, line_height, np.array(found).reshape(-1, 5)[:, :4])
+        long, large = cv2.dilate(cores, along), _large_type(words, line_height, found)
         for outline in cv2.findContours(long, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(outline)
             if kind == VERTICAL and _is_stem(left, top, height, large):
@@ -69,18 +70,16 @@ def _lift_rules(picture: Array, words: Marks, line_height: float) -> tuple[Array
                 each[window] if kind == HORIZONTAL else each[window].T for each in (long, ink, rest)
             )
             if (lifted := _lift(rule, letters, pixels, line_height, kind)) is not None:
-                found.append((left, top, left + width, top + height, lifted))
-    graphics, rows = np.zeros(len(found), GRAPHIC), np.array(found).reshape(-1, 5)
-    graphics["box"], graphics["kind"] = rows[:, :4], rows[:, 4]
-    return rest, graphics
+                found.append(Graphic(left, top, left + width, top + height, lifted, shade=0.0))
+    return rest, found
 
 
-def _large_type(words: Marks, line_height: float, rules: Array) -> Array:
+def _large_type(words: Marks, line_height: float, rules: list[Graphic]) -> Array:
     """A table that is dense with text is a tall, dark patch too, but has level rules in it."""
     heights, widths = words.heights, words.widths
     is_large = (heights > _LARGE_TYPE * line_height) & (heights < _LARGEST_TYPE * line_height)
     large = words.boxes[is_large & (widths > 0.3 * heights) & (words.areas > _STROKE_COVER * widths * heights)]
-    boxes: Array = large[~shared_areas(large[:, None], rules).any(axis=1)]
+    boxes: Array = large[~shared_areas(large[:, None], np.reshape([rule.box() for rule in rules], (-1, 4))).any(axis=1)]
     return boxes
 
 

@@ -1,22 +1,24 @@
 """One scanned page, from its picture to its words and blocks."""
 
-import dataclasses
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from rubricator.arrays import Array, box_areas, centres_inside, turn_boxes
+from rubricator.arrays import box_areas, turn_boxes
 from rubricator.document import Box, Page
-from rubricator.read.page import ASCENT, DESCENT, GRAPHIC, IMAGE, WORD, PageWords, Style, frame_size, tilt_boxes
+from rubricator.geometry import HeightIndex, Rectangle
+from rubricator.read.page import DESCENT, IMAGE, frame_size, tilt_boxes
 from rubricator.read.pdf.words import apply_rules
-from rubricator.read.scripts import BACKWARD, scripts_of
+from rubricator.read.words import Graphic, PageWords, Word
 from rubricator.vision.cleanup import Cleaned, Pose, clean
 from rubricator.vision.detections import PICTURE_KINDS, Detect, Detections
 from rubricator.vision.ocr import OcrEngine
 from rubricator.vision.selection import holders, select
-from rubricator.vision.transcribe import Word, transcribe
+from rubricator.vision.transcribe import transcribe
 
 _SURE_PICTURE = 0.35
 
@@ -36,7 +38,11 @@ class Only(NamedTuple):
 
 
 def read_scan(
-    picture: Array, typed: PageWords, detect: Detect, engine: OcrEngine | None, only: Only | None = None
+    picture: NDArray[np.uint8],
+    typed: PageWords,
+    detect: Detect,
+    engine: OcrEngine | None,
+    only: Only | None = None,
 ) -> Scan:
     """`typed` is the page with what text was typed onto it, which the picture lacks.
 
@@ -59,85 +65,76 @@ def _read(
         if only:
             areas = turn_boxes(np.array(only.boxes), page.width, page.height, -content.turns)
             wanted = holders(strips.boxes, areas * scale + cleaned.margin) >= 0
-        words, is_unsure = transcribe(cleaned, blocks, engine, wanted)
-        graphics["box"] = (graphics["box"] - cleaned.margin) / scale
-        _add_words(content, words, cleaned.margin, scale)
-        content.graphics = np.concatenate([apply_rules(content.words, content.styles, graphics), _pictures(in_points)])
+        content.words, is_unsure = transcribe(cleaned, blocks, engine, wanted, scale)
+        for graphic in graphics:
+            left, top, right, bottom = ((edge - cleaned.margin) / scale for edge in graphic.box())
+            content.graphics.append(Graphic(left, top, right, bottom, graphic.kind, graphic.shade))
+        content.graphics = apply_rules(content.words, content.graphics) + _pictures(in_points)
         if is_unsure:
             content.page = replace(page, problem="unsure_ocr")
-    _add_typed(content, typed)
-    if not len(content.words) and not content.page.problem and (engine or not len(blocks.boxes)):
+    content.words += _moved_with_scan(typed, content)
+    if not content.words and not content.page.problem and (engine or not len(blocks.boxes)):
         content.page = replace(page, problem="no_text")
     return Scan(content, in_points)
 
 
-def read_pasted(picture: Array, box: Array, content: PageWords, detect: Detect, engine: OcrEngine) -> None:
+def read_pasted(picture: NDArray[np.uint8], box: Rectangle, content: PageWords, detect: Detect, engine: OcrEngine) -> None:
     """Put the words and rules of the picture at this box in its place, if it is upright, legible and no figure."""
-    scale = picture.shape[1] / float(box[2] - box[0])
+    scale = picture.shape[1] / box.width()
     # Clean-up and the detector judge sizes by the page, so the picture is laid in the middle of a blank one.
-    room = np.maximum(np.array(frame_size(content.page, content.turns)) - box[2:] + box[:2], 0)
+    room = np.maximum(np.array(frame_size(content.page, content.turns)) - (box.width(), box.height()), 0)
     across, down = (room * scale / 2).astype(int).tolist()
-    sheet = np.pad(picture, ((down, down), (across, across)), constant_values=np.quantile(picture[::4, ::4], 0.7))
-    cleaned = clean(sheet)
+    padded = np.pad(picture, ((down, down), (across, across)), constant_values=np.quantile(picture[::4, ::4], 0.7))
+    cleaned = clean(padded)
     blocks = select(detect(cleaned.original))
     areas = box_areas(blocks.boxes)
     if cleaned.pose.turns or areas[np.isin(blocks.kinds, PICTURE_KINDS)].sum() > areas.sum() / 2:
         return
-    page = Page(content.page.number, sheet.shape[1] / scale, len(sheet) / scale)
+    page = Page(content.page.number, padded.shape[1] / scale, len(padded) / scale)
     read = _read(cleaned, blocks, scale, PageWords(page), engine, None).content
     if read.page.problem:
         return
-    shift = np.tile(box[:2] - np.array([across, down]) / scale, 2)
-    read.words["box"] += shift
-    read.graphics["box"] += shift
-    typed = content.words["box"]
-    # Words that are there already, as an earlier OCR's layer, are not written twice.
-    read.words = np.delete(read.words, centres_inside(read.words["box"], typed[~content.words["askew"]])[1])
-    follows = (typed[:, 1] > box[1]) & (typed[:, 0] < box[2]) & (typed[:, 2] > box[0])
-    _insert(content, read, int(np.hstack([follows, True]).argmax()))
-    inside = centres_inside(content.graphics["box"], box[None])[1]
-    kept = np.delete(content.graphics, inside[content.graphics["kind"][inside] == IMAGE])
-    content.graphics = np.concatenate([kept, read.graphics])
+    for item in (*read.words, *read.graphics):
+        _move(item, box.left - across / scale, box.top - down / scale)
+    following = (
+        position
+        for position, word in enumerate(content.words)
+        if word.top > box.top and word.left < box.right and word.right > box.left
+    )
+    position = next(following, len(content.words))
+    content.words[position:position] = _not_yet_there(read.words, content.words)
+    kept = [one for one in content.graphics if not (one.kind == IMAGE and box.holds_centre_of(one))]
+    content.graphics = kept + read.graphics
 
 
-def _add_words(content: PageWords, words: list[Word], margin: int, scale: float) -> None:
-    numbers: dict[Style, int] = {}
-    content.words = table = np.zeros(len(words), WORD)
-    content.codes = np.frombuffer("".join(word.text for word in words).encode("utf-32-le", "replace"), "<u4")
-    table["end"] = np.cumsum([len(word.text) for word in words])
-    table["start"][1:], table["spaced"] = table["end"][:-1], [word.spaced for word in words]
-    table["backward"] = scripts_of(content.codes[table["start"]]) == BACKWARD
-    styles = [word.style._replace(size=round(word.style.size / scale, 1)) for word in words]
-    table["style"], table["size"] = [numbers.setdefault(s, len(numbers)) for s in styles], [s.size for s in styles]
-    places = np.array([(word.left, word.right, word.baseline) for word in words]).reshape(-1, 3)
-    left, right, baseline = (places.T - margin) / scale
-    table["box"] = np.column_stack([left, baseline - ASCENT * table["size"], right, baseline + DESCENT * table["size"]])
-    table["baseline"], content.styles = baseline, list(numbers)
+def _not_yet_there(words: list[Word], typed: list[Word]) -> list[Word]:
+    """Words that are there already, as an earlier OCR's layer, are not written twice."""
+    heights, there = HeightIndex([word.centre_y() for word in words]), set[int]()
+    for other in typed:
+        if not other.askew:
+            there.update(k for k in heights.between(other.top, other.bottom) if other.holds_centre_of(words[k]))
+    return [word for k, word in enumerate(words) if k not in there]
 
 
-def _pictures(blocks: Detections) -> Array:
+def _pictures(blocks: Detections) -> list[Graphic]:
     boxes = blocks.boxes[np.isin(blocks.kinds, PICTURE_KINDS) & (blocks.scores > _SURE_PICTURE)]
-    graphics = np.zeros(len(boxes), GRAPHIC)
-    graphics["box"], graphics["kind"], graphics["shade"] = boxes, IMAGE, -1
-    return graphics
+    return [Graphic(left, top, right, bottom, IMAGE) for left, top, right, bottom in boxes.tolist()]
 
 
-def _add_typed(content: PageWords, typed: PageWords) -> None:
+def _moved_with_scan(typed: PageWords, scan: PageWords) -> list[Word]:
     """Stamps and filled fields keep their exact text. They move with the scan under them, but are not tilted."""
-    words, turns = typed.words.copy(), (typed.turns - content.turns) % 4
-    boxes = turn_boxes(words["box"], *frame_size(typed.page, typed.turns), turns)
+    words, turns = [copy(word) for word in typed.words], (typed.turns - scan.turns) % 4
+    boxes = turn_boxes(np.reshape([word.box() for word in words], (-1, 4)), *frame_size(typed.page, typed.turns), turns)
     centres = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
-    words["box"] = boxes + tilt_boxes(centres, *frame_size(content.page, content.turns), -content.page.skew) - centres
-    words["askew"] |= bool(turns)
-    _insert(content, dataclasses.replace(typed, words=words), len(content.words))
+    boxes += tilt_boxes(centres, *frame_size(scan.page, scan.turns), -scan.page.skew) - centres
+    for word, box in zip(words, boxes.tolist(), strict=True):
+        word.left, word.top, word.right, word.bottom = box
+        word.baseline, word.askew = word.bottom - DESCENT * word.size, word.askew or turns != 0
+    return words
 
 
-def _insert(content: PageWords, moved: PageWords, position: int) -> None:
-    """The words of `moved`, whose boxes are already in the frame of `content`, go before one of its words."""
-    words = moved.words.copy()
-    words["baseline"] = words["box"][:, 3] - DESCENT * words["size"]
-    words["style"] += len(content.styles)
-    for edge in ("start", "end"):
-        words[edge] += len(content.codes)
-    content.codes, content.words = np.hstack([content.codes, moved.codes]), np.insert(content.words, position, words)
-    content.styles = content.styles + moved.styles
+def _move(item: Rectangle, across: float, down: float) -> None:
+    item.left, item.right = item.left + across, item.right + across
+    item.top, item.bottom = item.top + down, item.bottom + down
+    if isinstance(item, Word):
+        item.baseline += down

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from rubricator.arrays import Array, enclosing_box, weighted_quantile
-from rubricator.read.page import Style
+from rubricator.read.page import ASCENT, DESCENT, Style
+from rubricator.read.scripts import BACKWARD, scripts_of
+from rubricator.read.words import Word
 from rubricator.vision import OCR_FONT, ocr, styles
 from rubricator.vision.box_order import reading_order
 from rubricator.vision.cleanup import Cleaned
@@ -18,7 +19,7 @@ from rubricator.vision.ocr import OcrEngine, OcrWord, quality, sureness
 from rubricator.vision.ocr.confusables import mend_number
 from rubricator.vision.ocr.gaps import read_in_parts
 from rubricator.vision.selection import holders
-from rubricator.vision.strips import Strips, cut_strips, padded_boxes
+from rubricator.vision.strips import cut_strips, padded_boxes
 from rubricator.vision.styles import BASELINE, BOLD, ITALIC, SIZE, STRUCK, UNDERLINE
 
 _SURE_BLOCK = 0.45
@@ -31,19 +32,13 @@ _UNSPACED = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]{2}").fullmatch
 _STRUCK_DOUBT = 3.0  # text that is wrongly struck out would read as deleted
 
 
-class Word(NamedTuple):
-    """In the picture's pixels, the style's size too."""
+def transcribe(
+    cleaned: Cleaned, blocks: Detections, engine: OcrEngine, wanted: Array, scale: float
+) -> tuple[list[Word], bool]:
+    """The words of the `wanted` strips in a typesetter's order, and whether the engine could hardly read them.
 
-    text: str
-    left: float
-    right: float
-    baseline: float
-    style: Style
-    spaced: bool
-
-
-def transcribe(cleaned: Cleaned, blocks: Detections, engine: OcrEngine, wanted: Array) -> tuple[list[Word], bool]:
-    """The words of the `wanted` strips in a typesetter's order, and whether the engine could hardly read them."""
+    The picture has `scale` pixels to a point.
+    """
     (_, unruled, strips), sure = cleaned.printed, blocks.scores > _SURE_BLOCK
     holder = holders(strips.boxes, blocks.boxes[sure])
     widths, heights = (strips.boxes[:, 2:] - strips.boxes[:, :2]).T
@@ -68,7 +63,7 @@ def transcribe(cleaned: Cleaned, blocks: Detections, engine: OcrEngine, wanted: 
     chosen = np.array(list(read), int)
     order = chosen[_drawing_order(strips.boxes[chosen], holder[chosen], blocks.boxes[sure])].tolist()
     is_unsure = len(qualities) > 1 and float(np.mean(qualities)) < _UNSURE_PAGE
-    return list(_styled(cleaned.picture, strips, {strip: read[strip] for strip in order})), is_unsure
+    return list(_styled(cleaned, {strip: read[strip] for strip in order}, scale)), is_unsure
 
 
 def _is_texture(cleaned: Cleaned, box: Array) -> bool:
@@ -98,9 +93,8 @@ def _drawing_order(boxes: Array, holder: Array, blocks: Array) -> Array:
     """Block by block, and row by row within each. A strip in no block counts as one."""
     unit = np.unique(np.where(holder < 0, len(blocks) + np.arange(len(boxes)), holder), return_inverse=True)[1]
     members = [np.flatnonzero(unit == number) for number in range(unit.max(initial=-1) + 1)]
-    bounds = np.array([enclosing_box(boxes[held]) for held in members])
     order: list[int] = []
-    for number in reading_order(bounds.reshape(-1, 4)):
+    for number in reading_order(enclosing_box(boxes[held]) for held in members):
         held = members[number][boxes[members[number], 1::2].sum(axis=1).argsort()]
         middles, heights = boxes[held, 1::2].mean(axis=1), np.ptp(boxes[held, 1::2], axis=1)
         row = np.hstack([0, np.diff(middles) > 0.5 * heights[1:]]).cumsum()
@@ -108,11 +102,13 @@ def _drawing_order(boxes: Array, holder: Array, blocks: Array) -> Array:
     return np.array(order, int)
 
 
-def _styled(whitened: Array, strips: Strips, read: dict[int, list[OcrWord]]) -> Iterator[Word]:
-    """The words of each strip, given in the page's pixels, with what the pixels say of their style."""
+def _styled(cleaned: Cleaned, read: dict[int, list[OcrWord]], scale: float) -> Iterator[Word]:
+    """The words of each strip, from the picture's pixels to points, with what the pixels say of their style."""
     if not read:
         return
-    judged, cuts = styles.judge_styles(styles.style_cuts(whitened, strips, read)), padded_boxes(strips, styles.PADDING)
+    strips, shared = cleaned.printed.strips, dict[Style, Style]()
+    judged = styles.judge_styles(styles.style_cuts(cleaned.picture, strips, read))
+    cuts = padded_boxes(strips, styles.PADDING)
     boxes, heights = cuts[list(read)], np.ptp(cuts[list(read), 1::2], axis=1)
     measures = np.array([np.median(columns[[SIZE, BASELINE]], axis=1) for columns in judged])
     letters = np.array([sum(len(word.text) for word in words) for words in read.values()])
@@ -123,14 +119,22 @@ def _styled(whitened: Array, strips: Strips, read: dict[int, list[OcrWord]]) -> 
         for previous, word in zip([None, *words], words, strict=False):
             start, end = ((edge - left) / (right - left) * columns.shape[1] for edge in (word.left, word.right))
             start = min(max(int(start), 0), columns.shape[1] - 1)
-            logits = columns[:, start : max(round(end), start + 1)].mean(axis=1).tolist()
-            bold, italic, underline = (logits[trait] > 0 for trait in (BOLD, ITALIC, UNDERLINE))
-            font = OCR_FONT + "-Bold" * bold + "-Italic" * italic
-            style = Style(
-                font, size, bold=bold, italic=italic, underline=underline, struck=logits[STRUCK] > _STRUCK_DOUBT
-            )
+            style = _style_of(columns[:, start : max(round(end), start + 1)].mean(axis=1).tolist(), size / scale)
             joined = previous and _UNSPACED(previous.text[-1] + word.text[0]) and word.left - previous.right < size
-            yield Word(word.text, word.left, word.right, baseline, style, not joined)
+            place = (float(pixels - cleaned.margin) / scale for pixels in (word.left, word.right, baseline))
+            yield _word_at(word.text, shared.setdefault(style, style), not joined, *place)
+
+
+def _style_of(logits: list[float], size: float) -> Style:
+    bold, italic, underline = (logits[trait] > 0 for trait in (BOLD, ITALIC, UNDERLINE))
+    font, struck = OCR_FONT + "-Bold" * bold + "-Italic" * italic, logits[STRUCK] > _STRUCK_DOUBT
+    return Style(font, max(round(size, 1), 0.1), bold=bold, italic=italic, underline=underline, struck=struck)
+
+
+def _word_at(text: str, style: Style, spaced: bool, left: float, right: float, baseline: float) -> Word:
+    top, bottom = baseline - ASCENT * style.size, baseline + DESCENT * style.size
+    backward = bool(scripts_of(np.array(ord(text[0]))) == BACKWARD)
+    return Word(left, top, right, bottom, text, baseline, style.size, style, spaced, backward=backward)
 
 
 def _steadied(sizes: Array, baselines: Array, letters: Array) -> tuple[Array, Array]:
