@@ -2,8 +2,6 @@
 
 # Compiled with Cython.
 
-from copy import copy
-
 from rubricator.geometry import Rectangle
 from rubricator.layout.columns import find_columns
 from rubricator.layout.figures import find_pictures
@@ -24,7 +22,7 @@ _MOST_RAISED_WORDS = 5
 
 
 def set_lines(content: PageWords) -> PageLines:
-    """The lines share their words with `content`. Only `start` and `raised` change in those, so it can be set again."""
+    """The lines share their words with `content`, unless it is mirrored. It can be set again with words added."""
     width, height = frame_size(content.page, content.turns)
     page = PageLines(content.page, content.turns)
     page.leftwards = _backward_count(content.words) > _LEFTWARD_SHARE * len(content.words) and not content.page.scanned
@@ -67,7 +65,9 @@ def _find_regions(
 def _line_of(runs: list[Run], page: PageLines, column: Column, number: int) -> TextLine:
     if len(runs) > 1 and _reads_against_page(runs, page.leftwards):
         runs.reverse()
-    words = _words_of(runs)
+    for run in runs:
+        run.words[0].spaced = True  # at the start of the line too, where the line break is the space
+    words: list[Word] = runs[0].words if len(runs) == 1 else [word for run in runs for word in run.words]
     first = words[0]
     line = TextLine(first.left, first.top, first.right, first.bottom, _write(words), words, page.page.number)
     line.baseline, line.askew, line.apart = longest_word(words).baseline, first.askew, runs[0].apart
@@ -83,15 +83,6 @@ def _reads_against_page(runs: list[Run], leftwards: bool) -> bool:
     for run in runs:
         lead += 2 * _backward_count(run.words) - len(run.words)
     return lead < 0 if leftwards else lead > 0
-
-
-def _words_of(runs: list[Run]) -> list[Word]:
-    """A run's first word is always `spaced`, at the start of the line too."""
-    for run in runs:
-        if not run.words[0].spaced:
-            run.words[0] = copy(run.words[0])
-            run.words[0].spaced = True
-    return runs[0].words if len(runs) == 1 else [word for run in runs for word in run.words]
 
 
 def _write(words: list[Word]) -> str:
