@@ -6,6 +6,10 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 import rubricator
+from rubricator.document import Page
+from rubricator.layout.lines import set_lines
+from rubricator.read.page import Style
+from rubricator.read.words import PageWords, Word
 from rubricator.structure.hyphens import join_hyphens
 from rubricator.structure.text import TextStatistics
 
@@ -141,3 +145,18 @@ def test_the_short_lines_of_a_letter_are_blocks_of_their_own():
     sheet.text(72, y + 28, "cc: The Buyer")
     texts = {block.text for block in rubricator.parse(sheet.pdf()).blocks}
     assert texts >= {"By courier", "13 June 2024", "www.example.org", "Enclosure: Price list", "cc: The Buyer"}
+
+
+@pytest.mark.parametrize("leftwards", [False, True])
+def test_words_know_their_place_in_the_line_however_often_it_is_set(leftwards):
+    def word(text, start, baseline=100.0, size=10.0, spaced=True):
+        left = 600.0 - start - 5 * len(text) if leftwards else float(start)
+        box = left, baseline - size, left + 5 * len(text), baseline
+        return Word(*box, text, baseline, size, Style("Times", size), spaced, backward=leftwards)
+
+    words = [word("far", 300, spaced=False), word("Price", 72), word("1,", 97, 96, 6, False), word("2", 109, 96, 6)]
+    content = PageWords(Page(1, 600, 800), words=words)
+    for _ in range(2):
+        [line] = set_lines(content).lines
+        assert (line.text, line.left, line.first_word_right, line.gaps) == ("Price1, 2 far", 72, 107, 1)
+        assert [(word.start, word.raised) for word in line.words] == [(0, False), (5, True), (8, True), (10, False)]

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
+from numpy.typing import NDArray
 
-from rubricator.arrays import Array, shared_areas
+from rubricator.arrays import shared_areas
 from rubricator.read.page import FILL, HORIZONTAL, VERTICAL
 from rubricator.read.words import Graphic
 from rubricator.vision.ink import PAPER, Marks, binarise, find_marks, kernel
@@ -22,11 +24,11 @@ class Print(NamedTuple):
     """What is printed on a page: its rules and bars, its picture without them, and the strips of text in that."""
 
     graphics: list[Graphic]  # in pixels
-    unruled: Array
+    unruled: MatLike
     strips: Strips
 
 
-def find_print(whitened: Array) -> Print:
+def find_print(whitened: MatLike) -> Print:
     words, line_height = find_words(whitened)
     unruled, graphics = _lift_rules(whitened, words, line_height)
     if graphics:
@@ -36,7 +38,7 @@ def find_print(whitened: Array) -> Print:
     return Print(graphics, unruled, find_strips(unruled, words, line_height))
 
 
-def _without_pen_strokes(picture: Array, words: Marks, line_height: float) -> Array | None:
+def _without_pen_strokes(picture: MatLike, words: Marks, line_height: float) -> MatLike | None:
     """A signature or a frame that touches printed words would swallow them. None if the page has no such strokes."""
     unmarked = None
     for left, top, right, bottom in words.boxes[_is_stroke(words, line_height, 2.5 * _STROKE_COVER)].tolist():
@@ -47,12 +49,12 @@ def _without_pen_strokes(picture: Array, words: Marks, line_height: float) -> Ar
     return unmarked
 
 
-def _is_stroke(marks: Marks, line_height: float, cover: float) -> Array:
-    found: Array = (marks.heights > 2 * line_height) & (marks.areas < cover * marks.widths * marks.heights)
+def _is_stroke(marks: Marks, line_height: float, cover: float) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = (marks.heights > 2 * line_height) & (marks.areas < cover * marks.widths * marks.heights)
     return found
 
 
-def _lift_rules(picture: Array, words: Marks, line_height: float) -> tuple[Array, list[Graphic]]:
+def _lift_rules(picture: MatLike, words: Marks, line_height: float) -> tuple[MatLike, list[Graphic]]:
     """Where a rule crosses a letter, the letter stays whole."""
     ink, faint = binarise(picture), (picture < _LIGHTEST_RULE).view(np.uint8)
     rest, found = picture.copy(), list[Graphic]()
@@ -74,23 +76,25 @@ def _lift_rules(picture: Array, words: Marks, line_height: float) -> tuple[Array
     return rest, found
 
 
-def _large_type(words: Marks, line_height: float, rules: list[Graphic]) -> Array:
+def _large_type(words: Marks, line_height: float, rules: list[Graphic]) -> NDArray[np.integer]:
     """A table that is dense with text is a tall, dark patch too, but has level rules in it."""
     heights, widths = words.heights, words.widths
     is_large = (heights > _LARGE_TYPE * line_height) & (heights < _LARGEST_TYPE * line_height)
     large = words.boxes[is_large & (widths > 0.3 * heights) & (words.areas > _STROKE_COVER * widths * heights)]
-    boxes: Array = large[~shared_areas(large[:, None], np.reshape([rule.box() for rule in rules], (-1, 4))).any(axis=1)]
+    boxes: NDArray[np.integer] = large[
+        ~shared_areas(large[:, None], np.reshape([rule.box() for rule in rules], (-1, 4))).any(axis=1)
+    ]
     return boxes
 
 
-def _is_stem(left: int, top: int, height: int, letters: Array) -> bool:
+def _is_stem(left: int, top: int, height: int, letters: NDArray[np.integer]) -> bool:
     """The stem of a headline's "L" or "d" is as long as a rule, but stands among letters of its own size."""
     beside = (letters[:, 0] < left + 0.4 * height) & (letters[:, 2] > left - 0.4 * height)
     level = (np.abs(letters[:, 1::2] - (top, top + height)) < 0.4 * height).all(axis=1)
     return bool((beside & level).any())
 
 
-def _lift(long: Array, ink: Array, picture: Array, line_height: float, kind: int) -> int | None:
+def _lift(long: MatLike, ink: MatLike, picture: MatLike, line_height: float, kind: int) -> int | None:
     """The arrays hold one candidate, lying on its side if it is vertical. Returns its kind if it was erased."""
     columns = np.flatnonzero(long.any(axis=0))
     first, last = long.argmax(axis=0)[columns], len(long) - 1 - long[::-1].argmax(axis=0)[columns]

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from rubricator.arrays import Array, enclosing_box, weighted_quantile
+from rubricator.arrays import enclosing_box, weighted_quantile
 from rubricator.read.page import ASCENT, DESCENT, Style
 from rubricator.read.scripts import BACKWARD, scripts_of
 from rubricator.read.words import Word
@@ -33,7 +34,7 @@ _STRUCK_DOUBT = 3.0  # text that is wrongly struck out would read as deleted
 
 
 def transcribe(
-    cleaned: Cleaned, blocks: Detections, engine: OcrEngine, wanted: Array, scale: float
+    cleaned: Cleaned, blocks: Detections, engine: OcrEngine, wanted: NDArray[np.bool_], scale: float
 ) -> tuple[list[Word], bool]:
     """The words of the `wanted` strips in a typesetter's order, and whether the engine could hardly read them.
 
@@ -66,7 +67,7 @@ def transcribe(
     return list(_styled(cleaned, {strip: read[strip] for strip in order}, scale)), is_unsure
 
 
-def _is_texture(cleaned: Cleaned, box: Array) -> bool:
+def _is_texture(cleaned: Cleaned, box: NDArray[np.integer]) -> bool:
     """Letters stand out from an even ground. The dark flecks of a photograph do not, and there may be hundreds."""
     left, top, right, bottom = box.clip(0).tolist()
     shades, ink = cleaned.original[top:bottom, left:right], binarise(cleaned.picture[top:bottom, left:right])
@@ -89,7 +90,9 @@ def _is_text(words: list[OcrWord], is_suspect: bool) -> bool:
     return sureness(words) > (_LEAST_SURE_OF_SUSPECT if is_suspect else _LEAST_SURE)
 
 
-def _drawing_order(boxes: Array, holder: Array, blocks: Array) -> Array:
+def _drawing_order(
+    boxes: NDArray[np.integer], holder: NDArray[np.integer], blocks: NDArray[np.floating]
+) -> NDArray[np.integer]:
     """Block by block, and row by row within each. A strip in no block counts as one."""
     unit = np.unique(np.where(holder < 0, len(blocks) + np.arange(len(boxes)), holder), return_inverse=True)[1]
     members = [np.flatnonzero(unit == number) for number in range(unit.max(initial=-1) + 1)]
@@ -137,7 +140,9 @@ def _word_at(text: str, style: Style, spaced: bool, left: float, right: float, b
     return Word(left, top, right, bottom, text, baseline, style.size, style, spaced, backward=backward)
 
 
-def _steadied(sizes: Array, baselines: Array, letters: Array) -> tuple[Array, Array]:
+def _steadied(
+    sizes: NDArray[np.floating], baselines: NDArray[np.floating], letters: NDArray[np.integer]
+) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
     """A few letters say little of their size. They take that of the text beside them, or else of the page."""
     usual = weighted_quantile(sizes, letters, 0.5)
     sizes = np.where(np.abs(np.log(sizes / usual)) < 0.02 + 0.22 / np.sqrt(letters), usual, sizes)
