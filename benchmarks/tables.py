@@ -13,16 +13,17 @@ from pathlib import Path
 from statistics import mean
 from xml.etree import ElementTree
 
-import numpy as np
 from adjacency import Placed, overall, parsed_tables, precision_and_recall
 from held_out import by_part
 
 import rubricator
-from rubricator.document import Block
-from rubricator.layout.rules import NO_RULES
-from rubricator.layout.tables.cells import read_table
 from rubricator.pages.reading import pdf_pages
-from rubricator.structure.blocks import as_shown
+from rubricator.document import Block, Document
+from rubricator.geometry import enclosing
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.layout.tables.cells import read_table
+from rubricator.read.page import frame_size
+from rubricator.read.words import Word
 
 _MARGIN = 3.0
 
@@ -31,19 +32,23 @@ def tables_in_given_regions(pdf: Path, ruled: bool = True) -> list[list[Placed]]
     tables, pages = [], pdf_pages(pdf, pdf.name)
     for region in ElementTree.parse(pdf.with_name(f"{pdf.stem}-reg.xml")).iter("region"):
         page, edges = pages[int(region.attrib["page"]) - 1], region.find("bounding-box").attrib
-        boxes = np.array(as_shown(page, np.column_stack([page.places[k] for k in ("left", "top", "right", "bottom")])))
-        x, y = boxes[:, ::2].mean(axis=1), page.page.height - boxes[:, 1::2].mean(axis=1)
-        inside = np.all(
-            [
-                (float(edges[f"{k}1"]) - _MARGIN < v) & (v < float(edges[f"{k}2"]) + _MARGIN)
-                for k, v in (("x", x), ("y", y))
-            ],
-            axis=0,
-        )
-        rules = page.rules if ruled else NO_RULES
-        cells = read_table(page.places[inside], page.texts, page.styles, rules).cells if inside.any() else []
-        tables.append([(one.text, range(one.top, one.bottom + 1), range(one.first, one.last + 1)) for one in cells])
+        lines = _lines_within(page, *(float(edges[edge]) for edge in ("x1", "y1", "x2", "y2")))
+        cells = read_table(lines, page if ruled else PageLines(page.page, page.turns)).cells if lines else []
+        tables.append([(one.text(), range(one.top, one.bottom + 1), range(one.first, one.last + 1)) for one in cells])
     return tables
+
+
+def _lines_within(page: PageLines, left: float, bottom: float, right: float, top: float) -> list[TextLine]:
+    """The page's lines, cut down to their words in a region of the page as it is shown, where y grows upwards."""
+
+    def is_inside(word: Word) -> bool:
+        x, y, (width, height) = word.centre_x(), word.centre_y(), frame_size(page.page, page.turns)
+        for _ in range(page.turns):
+            x, y, width, height = height - y, x, height, width
+        return left - _MARGIN < x < right + _MARGIN and bottom - _MARGIN < height - y < top + _MARGIN
+
+    parts = [(line, list(filter(is_inside, line.words))) for line in page.lines]
+    return [TextLine(*enclosing(words).box(), line.text, words, line.page) for line, words in parts if words]
 
 
 def report_adjacency(title: str, pdfs: list[Path], find: Callable[[Path], list[list[Placed]]], each: bool) -> None:

@@ -1,26 +1,29 @@
 """The words of one table, put into cells."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+# Compiled with Cython.
 
-import numpy as np
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import final
 
-from rubricator.arrays import Array
-from rubricator.layout.rules import Rules
-from rubricator.layout.tables.columns import find_columns
+from rubricator.geometry import enclosing
+from rubricator.layout.line import PageLines, Rule, TextLine
+from rubricator.layout.tables.grid import Extent, Grid
 from rubricator.layout.tables.header import header_depth, span_labels
-from rubricator.layout.tables.lattice import Lattice
-from rubricator.layout.tables.pieces import Piece, cut_pieces, into_levels, is_typed_rule
+from rubricator.layout.tables.pieces import Piece, TextRow, cut_pieces, into_text_rows
 from rubricator.layout.tables.rows import find_rows, reads_on
-from rubricator.read.page import Style
+from rubricator.layout.tables.wording import is_typed_rule
 
 _RULE_REACH = 12.0
 _FEWEST_RULED_ROWS = 4
+_BY_COLUMN, _BY_TEXT_ROW = attrgetter("first"), attrgetter("text_row")
+_PIECE_ORDER, _CELL_ORDER = attrgetter("text_row", "order"), attrgetter("top", "first")
 
 
+@final
 @dataclass(slots=True, eq=False)
 class TableCell:
-    """It covers the rows from `top` to `bottom` and the columns from `first` to `last`, all four included."""
+    """A cell covers the rows from `top` to `bottom` and the columns from `first` to `last`, all four included."""
 
     pieces: list[Piece]
     top: int
@@ -28,7 +31,6 @@ class TableCell:
     first: int
     last: int
 
-    @property
     def text(self) -> str:
         return " ".join([piece.text for piece in self.pieces])
 
@@ -38,119 +40,152 @@ class TableCell:
         self.first, self.last = min(self.first, other.first), max(self.last, other.last)
 
 
+@final
 @dataclass(slots=True, eq=False)
 class Table:
-    """`cells` go row by row. `lefts` and `rights` bound each column's text.
-
-    `boxed` says that upright rules part some columns. `typed_rules` are lines of hyphens, which are in no cell.
-    """
-
-    cells: list[TableCell]
+    cells: list[TableCell]  # row by row; some cell starts in each row
     header_rows: int
-    lefts: Array
-    rights: Array
-    boxed: bool
-    typed_rules: list[Piece] = field(default_factory=list)
+    columns: list[Extent]
+    boxed: bool  # upright rules part some columns
+    typed_rules: list[Piece]  # lines of hyphens, which are in no cell
 
-    @property
     def height(self) -> int:
-        """Some cell starts in each row."""
         return self.cells[-1].top + 1
 
-    @property
     def width(self) -> int:
-        return len(self.lefts)
+        return len(self.columns)
 
 
-def read_table(places: Array, texts: Sequence[str], styles: Sequence[Style], rules: Rules) -> Table:
-    """The table that some words of one page make. Each word is in exactly one cell, or in a typed rule."""
-    left, top = places["left"].min() - _RULE_REACH, places["top"].min() - _RULE_REACH
-    rules = rules.within(left, top, places["right"].max() + _RULE_REACH, places["bottom"].max() + _RULE_REACH)
-    levels = into_levels(cut_pieces(places, texts, styles, rules.down))
-    typed = [piece for level in levels if is_typed_rule(level) for piece in level]
-    if typed and (worded := [level for level in levels if not is_typed_rule(level)]):
-        drawn = np.array([(piece.middle, piece.left, piece.right) for piece in typed])
-        levels, rules = worded, rules._replace(across=np.concatenate([rules.across, drawn]))
-    else:
-        typed = []
-    lattice = Lattice(levels, find_columns(levels, rules, texts), rules)
-    header = header_depth(lattice)
-    span_labels(lattice, header)
-    starts = find_rows(lattice, header)
-    rows = [
-        _row(levels[start:end], row) for row, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True))
-    ]
+def read_table(lines: list[TextLine], page: PageLines) -> Table:
+    """The table that some lines of one page make. Each word is in exactly one cell, or in a typed rule."""
+    area = enclosing(lines)
+    left, right = area.left - _RULE_REACH, area.right + _RULE_REACH
+    top, bottom = area.top - _RULE_REACH, area.bottom + _RULE_REACH
+    level_rules = _rules_within(page.level_rules, top, bottom, left, right)
+    upright_rules = _rules_within(page.upright_rules, left, right, top, bottom)
+    text_rows = into_text_rows(cut_pieces(lines, upright_rules))
+    typed_rules: list[Piece] = _take_typed_rules(text_rows)
+    level_rules += [Rule(piece.centre_y(), piece.left, piece.right) for piece in typed_rules]
+
+    grid = Grid(text_rows, level_rules, upright_rules)
+    header = header_depth(grid)
+    span_labels(grid, header)
+    starts = find_rows(grid, header)
     header_rows = starts.index(header) if header in starts else 0
-    cells = _span_rows(rows, lattice, starts, header_rows)
-    cells, header_rows = _without_idle_rows(cells, header_rows)
-    for cell in cells:
-        cell.pieces.sort(key=lambda piece: (piece.level, piece.line, piece.start))
-    return Table(cells, header_rows, lattice.lefts, lattice.rights, lattice.boxed, typed)
+    table = Table(_make_cells(text_rows, starts), header_rows, grid.columns, grid.boxed, typed_rules)
+    _span_rows(table, grid, starts)
+    for cell in table.cells:
+        if len(cell.pieces) > 1:
+            cell.pieces.sort(key=_PIECE_ORDER)
+    return table
 
 
-def _row(levels: list[list[Piece]], row: int) -> list[TableCell]:
-    cells: list[TableCell] = []
-    for piece in sorted((piece for level in levels for piece in level), key=lambda piece: piece.first):
-        if cells and piece.first <= cells[-1].last:
-            cells[-1].pieces.append(piece)
-            cells[-1].last = max(cells[-1].last, piece.last)
+def _rules_within(rules: list[Rule], low: float, high: float, start: float, end: float) -> list[Rule]:
+    return [rule for rule in rules if low <= rule.at < high and rule.start < end and rule.end > start]
+
+
+def _take_typed_rules(text_rows: list[TextRow]) -> list[Piece]:
+    """Take out the text rows that are only typed rules, unless all are."""
+    worded: list[TextRow] = []
+    typed: list[Piece] = []
+    for text_row in text_rows:
+        if [piece for piece in text_row.pieces if not is_typed_rule(piece.text)]:
+            worded.append(text_row)
         else:
-            cells.append(TableCell([piece], row, row, piece.first, piece.last))
+            typed += text_row.pieces
+    if not worded:
+        return []
+    text_rows[:] = worded
+    return typed
+
+
+def _make_cells(text_rows: list[TextRow], starts: list[int]) -> list[TableCell]:
+    """The pieces of a row that share a column are one cell."""
+    cells: list[TableCell] = []
+    for row in range(len(starts)):
+        stop = starts[row + 1] if row + 1 < len(starts) else len(text_rows)
+        pieces: list[Piece] = [piece for k in range(starts[row], stop) for piece in text_rows[k].pieces]
+        pieces.sort(key=_BY_COLUMN)
+        for piece in pieces:
+            if piece is not pieces[0] and piece.first <= cells[-1].last:
+                cells[-1].pieces.append(piece)
+                cells[-1].last = max(cells[-1].last, piece.last)
+            else:
+                cells.append(TableCell([piece], row, row, piece.first, piece.last))
     return cells
 
 
-def _span_rows(rows: list[list[TableCell]], lattice: Lattice, starts: list[int], header_rows: int) -> list[TableCell]:
+def _open_rows(grid: Grid, starts: list[int], header_rows: int) -> list[bool]:
+    """For each row, whether a cell may reach across its top in the columns that have no rule there."""
+    rules_each_row = len(starts) - header_rows > _FEWEST_RULED_ROWS
+    for row in range(header_rows + 1, len(starts)):
+        rules_each_row = rules_each_row and grid.is_ruled(starts[row], grid.width - 1)
+    is_open: list[bool] = [False] * (len(starts) + 1)
+    for row in range(1, len(starts) if grid.boxed or rules_each_row else header_rows):
+        ruled = grid.count_ruled(starts[row], 0, grid.width - 1)
+        # In the body, only a rule that parts the neighbours shows that a cell was meant to span.
+        is_open[row] = (ruled > 0 or row < header_rows) and (2 * ruled if row == header_rows else ruled) < grid.width
+    return is_open
+
+
+def _span_rows(table: Table, grid: Grid, starts: list[int]) -> None:
     """In a header, and all through a table that rules its cells, a cell reaches as far as the rules let it."""
-    ruled = lattice.ruled[starts]
-    rules_each_row = len(rows) - header_rows > _FEWEST_RULED_ROWS and ruled[header_rows + 1 :, -1].all()
-    depth = len(rows) if lattice.boxed or rules_each_row else header_rows
-    # In the body, only a rule that parts the neighbours shows that a cell was meant to span.
-    is_open = ~ruled & (ruled.any(axis=1) | (np.arange(len(rows)) < header_rows))[:, None]
-    is_open[0] = is_open[depth:] = False
-    if header_rows < len(rows):
-        is_open[header_rows] &= ruled[header_rows].mean() < 0.5
-    cells = [cell for row in rows for cell in row]
-    if not is_open.any():
-        return cells
-    owners = np.full(ruled.shape, None, object)
-    for cell in cells:
-        owners[cell.top, cell.first : cell.last + 1] = cell
-    kept = []
-    for cell in cells:
-        if owners[cell.top, cell.first] is not cell:
+    is_open: list[bool] = _open_rows(grid, starts, table.header_rows)
+    if not any(is_open):
+        return
+    owners: list[list[TableCell | None]] = [[None] * grid.width for _ in starts]
+    for cell in table.cells:
+        _occupy(owners, cell)
+    kept: list[TableCell] = []
+    for cell in table.cells:
+        first, last = cell.first, cell.last
+        if owners[cell.top][first] is not cell:
             continue
         kept.append(cell)
-        columns = slice(cell.first, cell.last + 1)
-        while cell.top and is_open[cell.top, columns].all() and not any(owners[cell.top - 1, columns]):
+        while is_open[cell.top] and not grid.count_ruled(starts[cell.top], first, last):
+            if any(owners[cell.top - 1][first : last + 1]):
+                break
             cell.top -= 1
-        while cell.bottom + 1 < len(rows) and is_open[cell.bottom + 1, columns].all():
-            below = set(owners[cell.bottom + 1, columns])
-            other = below.pop()
-            if below or (other and not _is_rest(cell, other, lattice, header_rows)):
+        while is_open[cell.bottom + 1] and not grid.count_ruled(starts[cell.bottom + 1], first, last):
+            below = owners[cell.bottom + 1][first : last + 1]
+            other = below[0]
+            if below.count(other) < len(below) or (other and not _is_rest(cell, other, grid, table.header_rows)):
                 break
             if other:
                 cell.absorb(other)
             else:
                 cell.bottom += 1
-        owners[cell.top : cell.bottom + 1, columns] = cell
-    return kept
+        _occupy(owners, cell)
+    table.cells = kept
+    _drop_idle_rows(table, len(starts))
 
 
-def _is_rest(cell: TableCell, other: TableCell, lattice: Lattice, header_rows: int) -> bool:
-    upper, lower = max(cell.pieces, key=lambda piece: piece.level), min(other.pieces, key=lambda piece: piece.level)
-    if (cell.first, cell.last) != (other.first, other.last):
+def _occupy(owners: list[list[TableCell | None]], cell: TableCell) -> None:
+    for row in range(cell.top, cell.bottom + 1):
+        for column in range(cell.first, cell.last + 1):
+            owners[row][column] = cell
+
+
+def _is_rest(cell: TableCell, other: TableCell, grid: Grid, header_rows: int) -> bool:
+    """Whether the cell below is only the rest of this one."""
+    if cell.first != other.first or cell.last != other.last:
         return False
+    upper: Piece = max(cell.pieces, key=_BY_TEXT_ROW)
+    lower: Piece = min(other.pieces, key=_BY_TEXT_ROW)
     if other.top < header_rows or reads_on(upper, lower):
         return True
     # Lines that each keep level with a row of their own are the labels of those rows.
-    in_step = all(len(lattice.levels[piece.level]) > 1 for piece in (upper, lower))
-    return not in_step and not lower.is_value and lower.middle - upper.middle < 1.6 * upper.size
+    in_step = len(grid.text_rows[upper.text_row].pieces) > 1 and len(grid.text_rows[lower.text_row].pieces) > 1
+    return not in_step and not lower.is_value and lower.centre_y() - upper.centre_y() < 1.6 * upper.size
 
 
-def _without_idle_rows(cells: list[TableCell], header_rows: int) -> tuple[list[TableCell], int]:
+def _drop_idle_rows(table: Table, height: int) -> None:
     """A row in which no cell starts is part of the one above."""
-    tops = sorted({cell.top for cell in cells})
-    row_of = (np.searchsorted(tops, np.arange(max(cell.bottom for cell in cells) + 1), "right") - 1).tolist()
-    for cell in cells:
-        cell.top, cell.bottom = row_of[cell.top], row_of[cell.bottom]
-    return sorted(cells, key=lambda cell: (cell.top, cell.first)), sum(top < header_rows for top in tops)
+    tops = {cell.top for cell in table.cells}
+    tops_above: list[int] = [0]
+    for row in range(height):
+        tops_above.append(tops_above[row] + (row in tops))
+    for cell in table.cells:
+        cell.top, cell.bottom = tops_above[cell.top], tops_above[cell.bottom + 1] - 1
+    table.header_rows = tops_above[table.header_rows]
+    table.cells.sort(key=_CELL_ORDER)

@@ -1,16 +1,13 @@
 """A table's columns: parted by upright rules, and by gutters that run through most of its lines."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+# Compiled with Cython.
 
-import numpy as np
+from math import inf
 
-from rubricator.arrays import Array
-from rubricator.layout.rules import Rules
-from rubricator.layout.tables.cuts import choose_cuts
-from rubricator.layout.tables.pieces import Piece, follow_on
+from rubricator.geometry import count_below, nearest
+from rubricator.layout.line import Rule
+from rubricator.layout.tables.cuts import Place, Stretch, choose_cuts
+from rubricator.layout.tables.pieces import BY_LEFT, Piece, TextRow
 
 _SAME_RULE = 3.5
 _OVERHANG = 2.0
@@ -18,116 +15,146 @@ _CLEAR_GAP_EMS = 1.0
 _SHARE_BESIDE_RULES = 0.45
 
 
-class Columns(NamedTuple):
-    """The x of each boundary between two columns, and whether a rule is drawn along some of it."""
+def ruled_bounds(text_rows: list[TextRow], upright_rules: list[Rule]) -> list[float]:
+    """The x of the upright rules that have text on both sides. A double rule counts once."""
+    left: float = inf
+    right: float = -inf
+    for text_row in text_rows:
+        for piece in text_row.pieces:
+            left, right = min(left, piece.centre_x()), max(right, piece.centre_x())
+    xs: list[float] = [rule.at for rule in upright_rules if left < rule.at < right]
+    return [xs[k] for k in range(len(xs)) if k == 0 or xs[k] - xs[k - 1] > _SAME_RULE]
 
-    bounds: list[float]
-    ruled: list[bool]
 
-    def __len__(self) -> int:
-        return len(self.bounds) + 1
-
-
-def find_columns(levels: list[list[Piece]], rules: Rules, texts: Sequence[str]) -> Columns:
-    """Also gives each piece its columns, and joins the neighbours that share one."""
-    pieces = [piece for level in levels for piece in level]
-    uprights = rules.down
-    centres = [piece.centre for piece in pieces]
-    drawn = uprights[(uprights[:, 0] > min(centres)) & (uprights[:, 0] < max(centres)), 0]
-    drawn = drawn[np.diff(drawn, prepend=-np.inf) > _SAME_RULE]
-    strips = [(sorted(strip, key=lambda piece: piece.left), weight) for strip, weight in _strips(levels)]
-    stretches = [stretch for strip, weight in strips for stretch in _stretches(strip, weight)]
-    if not len(drawn):
-        stretches += _breaks_in_rules(rules.across)
-    edges = np.unique([*(edge for piece in pieces for edge in (piece.left, piece.right)), *rules.across[:, 1:].flat])
-    places = (edges[1:] + edges[:-1]) / 2
+def find_columns(text_rows: list[TextRow], level_rules: list[Rule], ruled: list[float]) -> list[float]:
+    """The x of each bound between two columns. Also gives each piece its columns, and joins neighbours in one."""
+    pieces: list[Piece] = [piece for text_row in text_rows for piece in text_row.pieces]
+    stretches: list[Stretch] = []
+    strips: list[TextRow] = []
+    start = 0
+    for stop in _strip_ends(text_rows):
+        strips.append(_as_one(text_rows[start:stop]))
+        _add_stretches(stretches, strips[-1].pieces, (stop - start + 1) / 2)
+        start = stop
+    if not ruled:
+        _add_breaks_in_rules(stretches, level_rules)
     # Where rules part the columns, a gutter must be plain to count as one more.
-    least = max(2.5, _SHARE_BESIDE_RULES * len(strips)) if len(drawn) else 0.8
-    bounds = sorted([*drawn.tolist(), *choose_cuts(stretches, drawn, places, least, np.diff(edges))])
+    least = max(2.5, _SHARE_BESIDE_RULES * len(strips)) if ruled else 0.8
+    bounds = sorted(ruled + choose_cuts(stretches, ruled, _places(pieces, level_rules), least))
     _assign(pieces, bounds)
-    ruled = set(drawn.tolist())
-    if (needed := _without_idle(pieces, bounds, ruled)) != bounds:
-        _assign(pieces, bounds := needed)
-    # A label that is set off from its values, as when it is centred and they are flush right, is no column of its own.
-    met = {one.last for strip, _ in strips for one, other in pairwise(strip) if other.first == one.last + 1}
-    if (needed := _without_unmet(bounds, ruled, met)) != bounds:
-        _assign(pieces, needed)
-    for level in levels:
-        level[:] = _joined(level, texts)
-    return Columns(needed, [bound in ruled for bound in needed])
+    bounds = _without_margins(bounds, ruled, pieces)
+    _assign(pieces, bounds)
+    bounds = _without_unmet(bounds, ruled, strips)
+    _assign(pieces, bounds)
+    for text_row in text_rows:
+        text_row.pieces = _joined(text_row.pieces)
+    return bounds
 
 
-def _strips(levels: list[list[Piece]]) -> Iterator[tuple[list[Piece], float]]:
-    """Levels that overlap in height, as a cell of one line beside one of two, and the lines that they amount to."""
-    strip, count, bottom = list(levels[0]), 1, max(piece.bottom for piece in levels[0])
-    for level in levels[1:]:
-        if min(piece.top for piece in level) > bottom - 0.25 * level[0].size:
-            yield strip, (count + 1) / 2
-            strip, count = [], 0
-        strip, count, bottom = strip + level, count + 1, max(bottom, *(piece.bottom for piece in level))
-    yield strip, (count + 1) / 2
+def _strip_ends(text_rows: list[TextRow]) -> list[int]:
+    """Where each strip ends: some text rows that overlap in height, as a cell of one line does with one of two."""
+    ends: list[int] = []
+    bottom: float = -inf
+    for k in range(len(text_rows)):
+        pieces, reach = text_rows[k].pieces, bottom
+        top = pieces[0].top
+        for piece in pieces:
+            top, bottom = min(top, piece.top), max(bottom, piece.bottom)
+        if k > 0 and top > reach - 0.25 * pieces[0].size:
+            ends.append(k)
+    return [*ends, len(text_rows)]
 
 
-def _stretches(strip: list[Piece], weight: float) -> Iterator[tuple[float, float, float]]:
-    first, *rest = strip
+def _as_one(text_rows: list[TextRow]) -> TextRow:
+    if len(text_rows) == 1:
+        return text_rows[0]
+    return TextRow(sorted([piece for text_row in text_rows for piece in text_row.pieces], key=BY_LEFT))
+
+
+def _add_stretches(stretches: list[Stretch], strip: list[Piece], weight: float) -> None:
+    """The gaps in a strip speak for a gutter, and its text against one."""
     # In a tie, the text that spans is that in the line with fewer cells.
     against = -weight * (1.03 - 0.02 / len(strip))
-    start, end, before = first.left, first.right, first
-    for piece in rest:
+    start, end = strip[0].left, strip[0].right
+    for k in range(1, len(strip)):
+        piece = strip[k]
         if piece.left > end:
             clear = (piece.left - end) / piece.size / _CLEAR_GAP_EMS
-            yield start, end, against
-            yield end, piece.left, weight * (1 if before.is_value and piece.is_value else min(clear**2, 1))
+            certainty = 1.0 if strip[k - 1].is_value and piece.is_value else min(clear * clear, 1.0)
+            stretches.append(Stretch(start, end, against))
+            stretches.append(Stretch(end, piece.left, weight * certainty))
             start = piece.left
-        end, before = max(end, piece.right), piece
-    yield start, end, against
+        end = max(end, piece.right)
+    stretches.append(Stretch(start, end, against))
 
 
-def _breaks_in_rules(across: Array) -> Iterator[tuple[float, float, float]]:
+def _add_breaks_in_rules(stretches: list[Stretch], level_rules: list[Rule]) -> None:
     """Each column may have its own short rule under its label."""
-    for (y, _, end), (other_y, start, _) in pairwise(
-        sorted(across.tolist(), key=lambda rule: (round(rule[0]), rule[1]))
-    ):
-        if abs(y - other_y) < 1 and start > end:
-            yield end, start, 1.0
+    rules: list[Rule] = sorted(level_rules, key=_reading_order)
+    for k in range(1, len(rules)):
+        if abs(rules[k].at - rules[k - 1].at) < 1 and rules[k].start > rules[k - 1].end:
+            stretches.append(Stretch(rules[k - 1].end, rules[k].start, 1.0))
+
+
+def _reading_order(rule: Rule) -> tuple[int, float]:
+    return nearest(rule.at), rule.start
+
+
+def _places(pieces: list[Piece], level_rules: list[Rule]) -> list[Place]:
+    """A gutter may lie halfway between any two neighbouring edges."""
+    found = {piece.left for piece in pieces} | {piece.right for piece in pieces}
+    edges: list[float] = sorted(found | {rule.start for rule in level_rules} | {rule.end for rule in level_rules})
+    return [Place((edges[k] + edges[k - 1]) / 2, edges[k] - edges[k - 1]) for k in range(1, len(edges))]
 
 
 def _assign(pieces: list[Piece], bounds: list[float]) -> None:
     for piece in pieces:
-        slack = _OVERHANG if piece.right - piece.left > 2 * _OVERHANG else (piece.right - piece.left) / 2
-        piece.first, piece.last = bisect_left(bounds, piece.left + slack), bisect_left(bounds, piece.right - slack)
+        slack = min(_OVERHANG, piece.width() / 2)
+        piece.first, piece.last = count_below(bounds, piece.left + slack), count_below(bounds, piece.right - slack)
 
 
-def _without_idle(pieces: list[Piece], bounds: list[float], drawn: set[float]) -> list[float]:
+def _without_margins(bounds: list[float], ruled: list[float], pieces: list[Piece]) -> list[float]:
     """A column in which no text starts, or none ends, is only a margin of its neighbour."""
     starting, ending = {piece.first for piece in pieces}, {piece.last for piece in pieces}
-    kept, candidates = [], list[float]()
-    for number, bound in enumerate(bounds):
-        if candidates or number in ending:
-            candidates.append(bound)
-        if candidates and number + 1 in starting:
-            kept.append(next((one for one in candidates if one in drawn), bound))
+    kept: list[float] = []
+    candidates: list[float] = []
+    for k in range(len(bounds)):
+        if candidates or k in ending:
+            candidates.append(bounds[k])
+        if candidates and k + 1 in starting:
+            drawn = [bound for bound in candidates if bound in ruled]
+            kept.append(drawn[0] if drawn else bounds[k])
             candidates = []
     return kept
 
 
-def _without_unmet(bounds: list[float], drawn: set[float], met: set[int]) -> list[float]:
-    """`met` numbers the boundaries that have text on both sides in some line. No two neighbouring ones go."""
-    kept, dropped = [], -2
-    for number, bound in enumerate(bounds):
-        if number in met or bound in drawn or number == dropped + 1 or number == 0:
-            kept.append(bound)
+def _without_unmet(bounds: list[float], ruled: list[float], strips: list[TextRow]) -> list[float]:
+    """A label that is set off from its values, as when it is centred and they are flush right, is no column.
+
+    So a bound goes if no strip has text on both sides of it, but of two neighbouring bounds only the first.
+    """
+    met = {0}
+    for strip in strips:
+        for k in range(1, len(strip.pieces)):
+            if strip.pieces[k].first == strip.pieces[k - 1].last + 1:
+                met.add(strip.pieces[k - 1].last)
+    kept: list[float] = []
+    for k in range(len(bounds)):
+        if k in met or bounds[k] in ruled:
+            kept.append(bounds[k])
         else:
-            dropped = number
+            met.add(k + 1)
     return kept
 
 
-def _joined(level: list[Piece], texts: Sequence[str]) -> list[Piece]:
-    joined: list[Piece] = []
-    for piece in level:
-        if joined and piece.first <= joined[-1].last and follow_on(joined[-1], piece):
-            joined[-1].absorb(piece, texts[piece.line])
-            joined[-1].last = max(joined[-1].last, piece.last)
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    """Neighbours in one line's text that share a column are one piece."""
+    joined: list[Piece] = [pieces[0]]
+    for k in range(1, len(pieces)):
+        before, piece = joined[-1], pieces[k]
+        if piece.first <= before.last and piece.line is before.line and 0 <= piece.start - before.end <= 1:
+            before.absorb(piece)
+            before.last = max(before.last, piece.last)
         else:
             joined.append(piece)
     return joined

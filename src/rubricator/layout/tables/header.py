@@ -1,135 +1,183 @@
 """A table's header: how far down it goes, and which columns each of its labels stands over."""
 
-import re
+# Compiled with Cython.
 
-import numpy as np
-
-from rubricator.layout.tables.lattice import Lattice
-from rubricator.layout.tables.pieces import Piece
+from rubricator.layout.tables.grid import Grid
+from rubricator.layout.tables.pieces import Piece, TextRow, are_bold
+from rubricator.layout.tables.wording import is_year_or_unit
 
 _DEEPEST, _MOST_WORDS = 24, 15
-_YEAR = re.compile(
-    r"\W*(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?: ?(?:[-–/]|to|vs?\.?) ?\d{2,4})?\W*(?:\(?\w\)?)?"
-    r"|\(\d\d?\)|[%$€£#]|\W*000s?\W*"  # the number of a column, or its unit
-).fullmatch
 
 
-def header_depth(lattice: Lattice) -> int:
-    """The number of levels in the header. It may be 0."""
-    levels = lattice.levels
-    deepest = min(len(levels) - 1, _DEEPEST)
-    data = [number for number, level in enumerate(levels[: deepest + 1]) if _is_data(level)]
+def header_depth(grid: Grid) -> int:
+    """The number of text rows in the header. It may be 0."""
+    text_rows, deepest = grid.text_rows, min(len(grid.text_rows) - 1, _DEEPEST)
+    first_data = _first_data(text_rows[: deepest + 1])
     for depth in range(1, deepest + 1):
-        if lattice.ruled[depth, lattice.width > 1 :].mean() > (0.99 if lattice.boxed else 0.8) and not _heads_others(
-            lattice, depth, data
-        ):
-            above = levels[:depth]
-            if depth > 1 and above[-1][-1].last == 0 and _is_bold(above[:-1]) and not _is_bold(above):
-                return depth - 1  # the label of the first section has no rule above it
-            if _is_wordy(above, lattice.width):
-                return 0
-            if any(0 < k < depth and not _is_bold([levels[k]]) for k in data) or (
-                not data and _has_rows(above, lattice)
-            ):
-                break
-            named = bool(data) or lattice.width > 2 or _is_bold(above) or all(level[0].first for level in above)
-            return depth if named and (0 not in data or _is_bold(above) or not lattice.ruled[depth + 1].all()) else 0
-    depth = data[0] if data else next((k for k, level in enumerate(levels) if not _is_bold([level])), 0)
-    while depth and levels[depth - 1][-1].first == 0:
+        if _is_ruled_across(grid, depth) and not _heads_others(grid, depth, first_data):
+            ruled_depth = _depth_by_rule(grid, depth, first_data)
+            if ruled_depth >= 0:
+                return ruled_depth
+            break
+    bold_rows = _count_bold(text_rows)
+    depth = first_data if first_data >= 0 else bold_rows if bold_rows < len(text_rows) else 0
+    while depth > 0 and text_rows[depth - 1].pieces[-1].first == 0:
         depth -= 1  # the label of a section, or the start of a long one
-    return depth if depth <= deepest and not _has_rows(levels[:depth], lattice) else int(lattice.width > 2)
+    return depth if depth <= deepest and not _has_many_stubs(grid, depth) else int(grid.width > 2)
 
 
-def is_datum(piece: Piece) -> bool:
-    """A value, but no year or unit such as a header holds."""
-    return piece.is_value and not _YEAR(piece.text)
+def _depth_by_rule(grid: Grid, depth: int, first_data: int) -> int:
+    """The header's depth, given the first rule across the table. It is -1 if that rule lies in the body."""
+    above: list[TextRow] = grid.text_rows[:depth]
+    bold_rows = _count_bold(above)
+    is_bold = bold_rows == depth
+    if depth > 1 and above[-1].pieces[-1].last == 0 and bold_rows == depth - 1:
+        return depth - 1  # the label of the first section has no rule above it
+    if not is_bold and _count_words(above) > _MOST_WORDS * grid.width:
+        return 0
+    if _first_data([text_row for text_row in above[1:] if not are_bold(text_row.pieces)]) >= 0:
+        return -1
+    if first_data < 0 and _has_many_stubs(grid, depth):
+        return -1
+    if is_bold:
+        return depth
+    if first_data < 0:
+        return depth if grid.width > 2 or not [text_row for text_row in above if text_row.has_stub()] else 0
+    return depth if first_data > 0 or grid.count_ruled(depth + 1, 0, grid.width - 1) < grid.width else 0
 
 
-def _is_data(level: list[Piece]) -> bool:
-    values = [is_datum(piece) for piece in level if piece.first]
-    return level[0].first == 0 and 2 * sum(values) >= max(len(values), 1)
+def count_data(pieces: list[Piece]) -> int:
+    """How many of the pieces are values, but no years or units such as a header holds."""
+    return len([piece for piece in pieces if piece.is_value and not is_year_or_unit(piece.text)])
 
 
-def _is_bold(levels: list[list[Piece]]) -> bool:
-    return all(piece.bold for level in levels for piece in level)
-
-
-def _is_wordy(levels: list[list[Piece]], width: int) -> bool:
-    words = sum(piece.text.count(" ") + 1 for level in levels for piece in level)
-    return words > _MOST_WORDS * width and not _is_bold(levels)
-
-
-def _has_rows(levels: list[list[Piece]], lattice: Lattice) -> bool:
-    """Whether there are too many labels in the first column for a header."""
-    return not lattice.boxed and sum(level[0].first == 0 and not level[0].text[0].islower() for level in levels) > 3
-
-
-def _heads_others(lattice: Lattice, depth: int, data: list[int]) -> bool:
-    """Whether the rule at this depth is under a label for several columns, which have their own below it."""
-    below = lattice.levels[depth]
-    if not lattice.ruled[depth, 0]:  # the first column's label may stand halfway between the two rows
-        below = next((level for level in lattice.levels[depth:] if level[-1].first), below)
-    if _is_data(below) and not _is_bold([below]):
+def _is_data(text_row: TextRow) -> bool:
+    """Whether a text row is a label and mostly values."""
+    if not text_row.has_stub():
         return False
-    ruled_again = bool(data) and lattice.ruled[depth + 1 : data[0] + 1, -1].any()
-    if ruled_again and below[0].first and not lattice.boxed and not any(map(is_datum, below)):
+    others: list[Piece] = [piece for piece in text_row.pieces if piece.first > 0]
+    return 2 * count_data(others) >= max(len(others), 1)
+
+
+def _first_data(text_rows: list[TextRow]) -> int:
+    """The position of the first text row of data, or -1."""
+    for k in range(len(text_rows)):
+        if _is_data(text_rows[k]):
+            return k
+    return -1
+
+
+def _count_bold(text_rows: list[TextRow]) -> int:
+    """How many text rows are bold before the first that is not."""
+    count = 0
+    while count < len(text_rows) and are_bold(text_rows[count].pieces):
+        count += 1
+    return count
+
+
+def _count_words(text_rows: list[TextRow]) -> int:
+    return sum([piece.text.count(" ") + 1 for text_row in text_rows for piece in text_row.pieces])
+
+
+def _is_ruled_across(grid: Grid, depth: int) -> bool:
+    first = min(grid.width - 1, 1)
+    return grid.count_ruled(depth, first, grid.width - 1) / (grid.width - first) > (0.99 if grid.boxed else 0.8)
+
+
+def _has_many_stubs(grid: Grid, depth: int) -> bool:
+    """Whether there are too many labels in the first column, down to this depth, for a header."""
+    above: list[TextRow] = grid.text_rows[:depth]
+    stubs = [text_row for text_row in above if text_row.has_stub() and not text_row.pieces[0].text[0].islower()]
+    return not grid.boxed and len(stubs) > 3
+
+
+def _heads_others(grid: Grid, depth: int, first_data: int) -> bool:
+    """Whether the rule at this depth is under a label for several columns, which have their own below it."""
+    below = grid.text_rows[depth]
+    if not grid.is_ruled(depth, 0):  # the first column's label may stand halfway between the two rows
+        for k in range(depth, len(grid.text_rows)):
+            if grid.text_rows[k].pieces[-1].first > 0:
+                below = grid.text_rows[k]
+                break
+    if not are_bold(below.pieces) and _is_data(below):
+        return False
+    is_ruled_again = not grid.boxed and grid.is_ruled_between(depth, first_data, grid.width - 1)
+    if is_ruled_again and not below.has_stub() and count_data(below.pieces) == 0:
         return True
-    above = next((level for level in lattice.levels[depth - 1 :: -1] if level[-1].last), lattice.levels[depth - 1])
-    spans = any(piece.last > piece.first for piece in above if piece.first or len(above) == 1)
-    return (spans or (len(above) == 1 and lattice.width > 2 and not lattice.boxed)) and below[-1].first > 0
+    above = grid.text_rows[depth - 1].pieces
+    for k in range(depth):
+        if grid.text_rows[k].pieces[-1].last > 0:
+            above = grid.text_rows[k].pieces
+    is_alone = len(above) == 1
+    spans = len([piece for piece in above if piece.last > piece.first and (piece.first > 0 or is_alone)]) > 0
+    return (spans or (is_alone and grid.width > 2 and not grid.boxed)) and below.pieces[-1].first > 0
 
 
-def span_labels(lattice: Lattice, depth: int) -> None:
+def span_labels(grid: Grid, depth: int) -> None:
     """Widen each label to the rule under it, or else to the columns that it is centred over."""
-    upper = lattice.levels[: max(depth - 1, 0)]
-    for number, level in reversed(list(enumerate(upper))):
-        under = lattice.columns_under(lattice.rules_above(number + 1))
-        for position, piece in enumerate(level):
-            low = level[position - 1].last + 1 if position else min(piece.first, 1)
-            high = level[position + 1].first - 1 if position + 1 < len(level) else lattice.width - 1
-            own = [np.flatnonzero(covered) for covered in under if covered[piece.first : piece.last + 1].any()]
-            if len(own) == 1 and low <= own[0][0] and own[0][-1] <= high and not lattice.boxed:
-                piece.first, piece.last = int(own[0][0]), int(own[0][-1])
-            elif not lattice.boxed or piece.last > piece.first:
-                _centre(lattice, piece, low, high)
-        if len(level) == 1 and not lattice.boxed:
-            _cover_groups(lattice, level[0], lattice.levels[number + 1])
-    for levels in (upper, upper[::-1]):
-        for number, level in enumerate(levels):
-            for piece in level:
-                if piece.last > piece.first:
-                    _span_wrapped(lattice, piece, levels[number + 1 :])
+    for k in range(depth - 2, -1, -1):
+        pieces = grid.text_rows[k].pieces
+        underlined = [grid.columns_along(rule) for rule in grid.rules_above[k + 1]]
+        for place in range(len(pieces)):
+            low = pieces[place - 1].last + 1 if place > 0 else min(pieces[place].first, 1)
+            high = pieces[place + 1].first - 1 if place + 1 < len(pieces) else grid.width - 1
+            _span_label(grid, pieces[place], underlined, low, high)
+        if len(pieces) == 1 and not grid.boxed:
+            _cover_groups(grid, pieces[0], grid.text_rows[k + 1].pieces)
+    for k in range(depth - 1):
+        for piece in grid.text_rows[k].pieces:
+            _span_wrapped(grid, piece, grid.text_rows[k + 1 : depth - 1])
+    for k in range(depth - 2, 0, -1):
+        for piece in grid.text_rows[k].pieces:
+            _span_wrapped(grid, piece, grid.text_rows[k - 1 :: -1])
 
 
-def _cover_groups(lattice: Lattice, piece: Piece, below: list[Piece]) -> None:
-    """A label that is alone and centred above several groups of columns stands over all of them."""
-    groups = [other for other in below if other.last > other.first]
-    if len(groups) > 1:
-        first, last = groups[0].first, groups[-1].last
-        if abs((lattice.lefts[first] + lattice.rights[last]) / 2 - piece.centre) < 2 * piece.size:
-            piece.first, piece.last = min(first, piece.first), max(last, piece.last)
-
-
-def _span_wrapped(lattice: Lattice, piece: Piece, beyond: list[list[Piece]]) -> None:
-    """The short line of a label spans what its long line does."""
-    facing = ([one for one in level if one.first <= piece.last and one.last >= piece.first] for level in beyond)
-    if len(nearest := next(filter(None, facing), [])) == 1:
-        other = nearest[0]
-        above, below = sorted((piece.level, other.level))
-        close = abs(other.middle - piece.middle) < 1.6 * piece.size and abs(other.centre - piece.centre) < piece.size
-        if close and not lattice.ruled[above + 1 : below + 1, piece.first].any():
-            other.first, other.last = min(other.first, piece.first), max(other.last, piece.last)
-
-
-def _centre(lattice: Lattice, piece: Piece, low: int, high: int) -> None:
-    lefts = lattice.lefts[min(low, piece.first) : piece.first + 1][::-1]
-    rights = lattice.rights[piece.last : max(high, piece.last) + 1]
-    off_centre = np.abs((lefts[:, None] + rights) / 2 - piece.centre)
-    is_own = off_centre[0, 0] < piece.size or not lattice.ruled[piece.level + 1, piece.first]
-    if piece.first == piece.last and is_own:
+def _span_label(grid: Grid, piece: Piece, underlined: list[list[int]], low: int, high: int) -> None:
+    """`underlined` has the columns of each rule below the label. Its neighbours leave it those from `low` to `high`."""
+    own = [columns for columns in underlined if [k for k in columns if piece.first <= k <= piece.last]]
+    if not grid.boxed and len(own) == 1 and low <= own[0][0] and own[0][-1] <= high:
+        piece.first, piece.last = own[0][0], own[0][-1]
         return
-    # Of the spans that fit about equally well, the narrowest, so that the next label keeps its columns.
-    cost = off_centre + 0.3 * piece.size * np.indices(off_centre.shape).sum(axis=0)
-    before, after = divmod(int(cost.argmin()), len(rights))
-    if off_centre[before, after] < 1.5 * piece.size:
-        piece.first, piece.last = piece.first - before, piece.last + after
+    is_astray = grid.off_centre(piece, piece.first, piece.last) >= piece.size
+    if piece.last > piece.first or (is_astray and not grid.boxed and grid.is_ruled(piece.text_row + 1, piece.first)):
+        _centre(grid, piece, low, high)
+
+
+def _centre(grid: Grid, piece: Piece, low: int, high: int) -> None:
+    """Of the spans that fit about equally well, take the narrowest, so that the next label keeps its columns."""
+    best_first, best_last, least = piece.first, piece.last, grid.off_centre(piece, piece.first, piece.last)
+    for first in range(piece.first, min(low, piece.first) - 1, -1):
+        for last in range(piece.last, max(high, piece.last) + 1):
+            cost = grid.off_centre(piece, first, last) + 0.3 * piece.size * (piece.first - first + last - piece.last)
+            if cost < least:
+                best_first, best_last, least = first, last, cost
+    if grid.off_centre(piece, best_first, best_last) < 1.5 * piece.size:
+        piece.first, piece.last = best_first, best_last
+
+
+def _cover_groups(grid: Grid, piece: Piece, below: list[Piece]) -> None:
+    """A label that is alone and centred above several groups of columns stands over all of them."""
+    groups: list[Piece] = [other for other in below if other.last > other.first]
+    if len(groups) > 1 and grid.off_centre(piece, groups[0].first, groups[-1].last) < 2 * piece.size:
+        piece.first, piece.last = min(groups[0].first, piece.first), max(groups[-1].last, piece.last)
+
+
+def _span_wrapped(grid: Grid, piece: Piece, beyond: list[TextRow]) -> None:
+    """The short line of a label spans what its long line does."""
+    if piece.last <= piece.first:
+        return
+    for text_row in beyond:
+        facing: list[Piece] = [one for one in text_row.pieces if one.first <= piece.last and one.last >= piece.first]
+        if len(facing) == 1 and _are_one_label(grid, piece, facing[0]):
+            facing[0].first, facing[0].last = min(facing[0].first, piece.first), max(facing[0].last, piece.last)
+        if facing:
+            return
+
+
+def _are_one_label(grid: Grid, piece: Piece, other: Piece) -> bool:
+    upper, lower = min(piece.text_row, other.text_row), max(piece.text_row, other.text_row)
+    return (
+        abs(other.centre_y() - piece.centre_y()) < 1.6 * piece.size
+        and abs(other.centre_x() - piece.centre_x()) < piece.size
+        and not grid.is_ruled_between(upper, lower, piece.first)
+    )

@@ -1,211 +1,207 @@
 """Pieces: the stretches of a table's lines that surely lie in one cell."""
 
-import re
-from collections.abc import Sequence
+# Compiled with Cython.
+
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import final
 
-import numpy as np
-
-from rubricator.arrays import Array, pairs_within, run_ends
-from rubricator.document.bullets import BULLET
-from rubricator.read.page import Style
+from rubricator.geometry import Rectangle, count_below
+from rubricator.layout.line import Rule, TextLine
+from rubricator.layout.tables.wording import (
+    cell_starts,
+    is_bullet,
+    is_currency_sign,
+    is_leader,
+    is_value,
+    leader_length,
+)
+from rubricator.read.words import Word
 
 _USUAL_SPACE_EMS = 0.3
-_SAME_LEVEL_EMS = 0.3
-_CURRENCY, _DOTS = "$€£¥₹", ".·…"
-_IS_CURRENCY, _IS_BULLET = re.compile(rf"(?:US|[ACRS])?[{_CURRENCY}]").fullmatch, re.compile(BULLET).fullmatch
-_LEADER = re.compile(r"(?: ?[.·]){4,}$|(?: ?…){2,}[. ]*$").search
-# The spaces that part two cells however narrow they are: around leading dots, and between two amounts.
-_AROUND_LEADER = re.compile(
-    r"(?:[.·] ?[.·] ?[.·] ?[.·]|… ?…) ?(?=[^.·… ])|(?<![.·…]) (?=[.·] ?[.·] ?[.·] ?[.·]|… ?…)|(?<=[^.·… ])(?=\.{4})"
-)
-_HAS_TWO_DOTS = re.compile(r"[.·…] ?[.·…]").search
-_BETWEEN_AMOUNTS = re.compile(rf"[\d)%—] (?=[{_CURRENCY}])|\d[,.]\d+%? (?=[-−]?\d+[,.]\d)|\d\) (?=\(?\d)")
-_DOTTED_WORD = re.compile(r"(.*?)(\.{4,})(.*)").fullmatch
-_HAS_WORD = re.compile(r"[^\W\d_]{2}").search
-_TYPED_RULE = re.compile(r"[-=_─━═—]{3,}(?: [-=_─━═—]+)*").fullmatch
-_VALUE = re.compile(
-    r"(?:[^\w]|US\$|[a-z] )*\d[\d\W]*(?:[a-zA-Z]{1,2}\b[\d\W]*)?|[-–—−.…*†‡#]{1,3}|\(?(?i:n\.?/?a|x|n\.?s)\.?\)?"
-).fullmatch
+_SAME_HEIGHT_EMS = 0.3
+_PARTED = 1e9  # the gap before a word that is surely in another cell than the one before
+BY_LEFT = attrgetter("left")
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Piece:
-    """The characters of a line from `start`. The last `filler` of them are leading dots, which its box leaves out.
+class Piece(Rectangle):
+    """A line's characters from `start` to `end`. The last `filler` are leading dots, which its box leaves out."""
 
-    It covers the columns from `first` up to and including `last`.
-    """
-
-    line: int
+    line: TextLine
     start: int
+    end: int
     text: str
-    left: float
-    top: float
-    right: float
-    bottom: float
     size: float
     bold: bool
     first_word_right: float
+    order: int  # rises with the reading order of a table's pieces
+    gap: float = _PARTED  # from the word before, in ems
+    is_value: bool = False
     filler: int = 0
-    level: int = 0
-    first: int = 0
+    text_row: int = 0
+    first: int = 0  # it covers the columns from `first` to `last`, both included
     last: int = 0
 
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+    def absorb(self, following: "Piece") -> None:
+        self.grow_to(following)
+        self.end, self.filler = following.end, following.filler
+        self.read_text()
 
-    @property
-    def centre(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def is_value(self) -> bool:
-        """Whether it is a number, or a sign that stands for one."""
-        return bool(_VALUE(self.text))
-
-    def absorb(self, following: "Piece", line: str) -> None:
-        self.text, self.filler = line[self.start : following.start + len(following.text)], following.filler
-        self.left, self.right = min(self.left, following.left), max(self.right, following.right)
-        self.top, self.bottom = min(self.top, following.top), max(self.bottom, following.bottom)
+    def read_text(self) -> None:
+        self.text = self.line.text[self.start : self.end]
+        self.is_value = is_value(self.text)
 
 
-def cut_pieces(places: Array, texts: Sequence[str], styles: Sequence[Style], uprights: Array) -> list[Piece]:
-    """`places` are words in the order of their lines' texts."""
-    places = _with_leaders_apart(places, texts)
-    size, bold = np.array([(max(style.size, 1), style.bold) for style in styles])[places["style"]].T
-    parted, wide = _gaps(places, size, uprights)
-    starts = parted | wide
-    firsts = np.flatnonzero(starts)
-    pieces = _group(places, firsts, texts, size, bold)
-    if inner := [
-        word
-        for piece, first in zip(pieces, firsts.tolist(), strict=True)
-        for word in _inner_starts(piece, first, places)
-    ]:
-        starts[inner] = True
-        firsts = np.flatnonzero(starts)
-        pieces = _group(places, firsts, texts, size, bold)
-    joined: list[Piece] = []
-    for piece, is_parted in zip(pieces, parted[firsts].tolist(), strict=True):
-        if not is_parted and piece.text[0] in _DOTS and _is_leader(piece.text):
-            right = joined[-1].right
-            joined[-1].absorb(piece, texts[piece.line])
-            joined[-1].right = right
-        elif not is_parted and _belong_together(joined[-1], piece):
-            joined[-1].absorb(piece, texts[piece.line])
-        else:
-            joined.append(piece)
-    for piece in joined:
-        if piece.text[-1] in _DOTS and (leader := _LEADER(piece.text)) and leader.start():
-            piece.filler = len(leader[0])
-    return joined
+@final
+@dataclass(slots=True, eq=False)
+class TextRow:
+    """The pieces at one height, from the left. A row of the table has several where the text of its cells wraps."""
+
+    pieces: list[Piece]
+
+    def has_stub(self) -> bool:
+        """Whether there is text in the first column, where the rows have their labels."""
+        return self.pieces[0].first == 0
 
 
-def _with_leaders_apart(places: Array, texts: Sequence[str]) -> Array:
+def are_bold(pieces: list[Piece]) -> bool:
+    return not [piece for piece in pieces if not piece.bold]
+
+
+def cut_pieces(lines: list[TextLine], upright_rules: list[Rule]) -> list[Piece]:
+    words: list[Piece] = []
+    rule_xs: list[float] = [rule.at for rule in upright_rules]
+    for line in lines:
+        _add_words(words, line, upright_rules, rule_xs)
+    widest_space = _widest_space(words)
+    pieces: list[Piece] = []
+    start = 0
+    for stop in range(1, len(words) + 1):
+        if stop == len(words) or words[stop].gap > widest_space:
+            _add_run(pieces, words, start, stop)
+            start = stop
+    for piece in pieces:
+        piece.filler = leader_length(piece.text)
+    return pieces
+
+
+def _add_words(words: list[Piece], line: TextLine, upright_rules: list[Rule], rule_xs: list[float]) -> None:
+    """Add a piece for each word of the line."""
+    style, size, bold, first = None, 1.0, False, len(words)
+    own: list[Word] = _with_leaders_apart(line.words) if "...." in line.text else line.words
+    for word in own:
+        if word.style is not style:
+            style, size, bold = word.style, word.style.size, word.style.bold
+        start, end = word.start, word.start + len(word.text)
+        left, top, right, bottom = word.left, word.top, word.right, word.bottom
+        piece = Piece(left, top, right, bottom, line, start, end, word.text, max(size, 1.0), bold, right, len(words))
+        if len(words) > first and not (word.spaced and _is_ruled_apart(words[-1], piece, upright_rules, rule_xs)):
+            piece.gap = _gap(words[-1], piece, word)
+        words.append(piece)
+
+
+def _with_leaders_apart(words: list[Word]) -> list[Word]:
     """ "Total......12" is one word, and becomes three. Where they meet is reckoned from their lengths."""
-    if not any("...." in texts[line] for line in set(places["line"].tolist())):
-        return places
-    words = []
-    for word in places.tolist():
-        line, start, left, right, top, bottom, end, style, spaced, askew = word
-        match = _DOTTED_WORD(texts[line], start, end) if end - start > 4 else None
-        if not match or askew:
-            words.append(word)
+    parts: list[Word] = []
+    for word in words:
+        text = word.text
+        start = text.find("....")
+        if start < 0 or word.askew:
+            parts.append(word)
             continue
-        letter = (right - left) / (end - start - len(match[2]) / 2)  # a dot is half as wide
-        edges = [left, left + letter * len(match[1]), right - letter * len(match[3]), right]
-        for part in (1, 2, 3):
-            if match[part]:
-                box = edges[part - 1], edges[part], top, bottom
-                words.append(
-                    (line, match.start(part), *box, match.end(part), style, spaced or match.start(part) > start, askew)
-                )
-    return np.array(words, places.dtype)
+        end = len(text) - len(text[start:].lstrip("."))
+        letter = word.width() / (len(text) - (end - start) / 2)  # a dot is half as wide
+        left, right = word.left + letter * start, word.right - letter * (len(text) - end)
+        _add_part(parts, word, 0, start, word.left, left)
+        _add_part(parts, word, start, end, left, right)
+        _add_part(parts, word, end, len(text), right, word.right)
+    return parts
 
 
-def _gaps(places: Array, size: Array, uprights: Array) -> tuple[Array, Array]:
-    """Whether each word is surely in another cell than the one before, and whether more than a space parts them."""
-    line, left, right, spaced = places["line"], places["left"], places["right"], places["spaced"][1:]
-    em = np.maximum(size[1:], size[:-1])
-    gap = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:]) / em
-    stacked = (np.abs(np.diff(places["top"] + places["bottom"])) > 1.3 * em) & ~places["askew"][1:]
-    parted = (line[1:] != line[:-1]) | (places["start"][1:] > places["end"][:-1] + 1) | stacked
-    if len(uprights):
-        parted |= _ruled_apart(places, uprights)
-    spaces = np.sort(gap[~parted & spaced & (gap < 0.7) & (gap > 0.1)])
-    space = spaces[len(spaces) // 2] if len(spaces) > 2 else _USUAL_SPACE_EMS
-    return np.hstack([True, parted]), np.hstack([True, (gap > min(1.3 * space + 0.12, 0.9)) & spaced])
+def _add_part(parts: list[Word], word: Word, start: int, end: int, left: float, right: float) -> None:
+    if end > start:
+        part = Word(left, word.top, right, word.bottom, word.text[start:end], word.baseline, word.size, word.style)
+        part.spaced, part.start = word.spaced or start > 0, word.start + start
+        parts.append(part)
 
 
-def _group(places: Array, firsts: Array, texts: Sequence[str], size: Array, bold: Array) -> list[Piece]:
-    lines, starts = places["line"][firsts].tolist(), places["start"][firsts].tolist()
-    ends = places["end"][run_ends(firsts, len(places)) - 1].tolist()
-    columns = (
-        *(np.minimum.reduceat(places[edge], firsts) for edge in ("left", "top")),
-        *(np.maximum.reduceat(values, firsts) for values in (places["right"], places["bottom"], size)),
-        bold[firsts] > 0,
-        places["right"][firsts],
-    )
-    own = [texts[line][start:end] for line, start, end in zip(lines, starts, ends, strict=True)]
-    return list(map(Piece, lines, starts, own, *(column.tolist() for column in columns)))
+def _is_ruled_apart(before: Piece, piece: Piece, upright_rules: list[Rule], rule_xs: list[float]) -> bool:
+    left, right = min(before.centre_x(), piece.centre_x()), max(before.centre_x(), piece.centre_x())
+    for k in range(count_below(rule_xs, left), count_below(rule_xs, right)):
+        if upright_rules[k].start < piece.centre_y() < upright_rules[k].end:
+            return True
+    return False
 
 
-def _inner_starts(piece: Piece, first: int, places: Array) -> list[int]:
-    """The words, counted as `first` is, that start a cell inside the piece."""
-    text = piece.text
-    if " " not in text and "...." not in text:
-        return []
-    spaces = list(_AROUND_LEADER.finditer(text)) if _HAS_TWO_DOTS(text) else []
-    if not spaces and (_HAS_WORD(text) or not (spaces := list(_BETWEEN_AMOUNTS.finditer(text)))):
-        return []
-    starts, words = {(piece.line, piece.start + match.end()) for match in spaces}, places[first : first + len(text)]
-    return [word for word, start in enumerate(words[["line", "start"]].tolist(), first) if start in starts]
+def _gap(before: Piece, piece: Piece, word: Word) -> float:
+    em = max(before.size, piece.size)
+    is_stacked = abs(piece.centre_y() - before.centre_y()) > 0.65 * em and not word.askew
+    if is_stacked or piece.start > before.end + 1:
+        return _PARTED
+    return max(piece.left - before.right, before.left - piece.right) / em if word.spaced else 0.0
 
 
-def _is_leader(text: str) -> bool:
-    """Two or three dots may stand for a missing value."""
-    return len(text) > 3 and not text.strip(_DOTS + " ")
+def _widest_space(words: list[Piece]) -> float:
+    """The widest gap, in ems, that is only a space between two words."""
+    spaces: list[float] = [word.gap for word in words if 0.1 < word.gap < 0.7]
+    spaces.sort()
+    usual = spaces[len(spaces) // 2] if len(spaces) > 2 else _USUAL_SPACE_EMS
+    return min(1.3 * usual + 0.12, 0.9)
+
+
+def _add_run(pieces: list[Piece], words: list[Piece], start: int, stop: int) -> None:
+    """Add some words that only spaces part. They are one piece unless their text shows otherwise."""
+    piece = words[start]
+    if stop > start + 1:
+        offset = piece.start
+        starts = cell_starts(piece.line.text[offset : words[stop - 1].end])
+        for k in range(start + 1, stop):
+            word = words[k]
+            if starts and word.start - offset in starts:
+                _add_piece(pieces, piece)
+                piece = word
+            else:
+                piece.grow_to(word)
+                piece.end, piece.size = word.end, max(piece.size, word.size)
+    _add_piece(pieces, piece)
+
+
+def _add_piece(pieces: list[Piece], piece: Piece) -> None:
+    piece.read_text()
+    if piece.gap < _PARTED and is_leader(piece.text):
+        right = pieces[-1].right
+        pieces[-1].absorb(piece)
+        pieces[-1].right = right
+    elif piece.gap < _PARTED and _belong_together(pieces[-1], piece):
+        pieces[-1].absorb(piece)
+    else:
+        pieces.append(piece)
 
 
 def _belong_together(piece: Piece, following: Piece) -> bool:
-    gap = (following.left - piece.right) / piece.size
-    if following.text in (")", "%", ")%", "%)"):
-        return piece.text[-1].isdigit() and gap < 1.2
-    if len(piece.text) > 3:
+    """Whether one of the two is only a closing sign, a currency or a bullet that is set off from the other."""
+    text, gap = piece.text, (following.left - piece.right) / piece.size
+    if len(following.text) < 3 and following.text in (")", "%", ")%", "%)"):
+        return text[-1].isdigit() and gap < 1.2
+    if len(text) > 3:
         return False
-    if _IS_CURRENCY(piece.text):
-        return following.is_value and following.text[0] not in _CURRENCY
-    return bool(_IS_BULLET(piece.text)) and gap < 2.5 and not _IS_BULLET(following.text)
+    if is_currency_sign(text[-1]) and text[:-1] in ("", "US", "A", "C", "R", "S"):
+        return following.is_value and not is_currency_sign(following.text[0])
+    return gap < 2.5 and is_bullet(text) and not is_bullet(following.text)
 
 
-def _ruled_apart(places: Array, uprights: Array) -> Array:
-    """Whether an upright rule passes between each word and the next."""
-    centres, middles = (places["left"] + places["right"]) / 2, (places["top"] + places["bottom"])[1:] / 2
-    low, high = np.minimum(centres[:-1], centres[1:]), np.maximum(centres[:-1], centres[1:])
-    word, rule = pairs_within(low, high, uprights[:, 0])
-    parted = np.zeros(len(middles), bool)
-    parted[word[(uprights[rule, 1] < middles[word]) & (middles[word] < uprights[rule, 2])]] = True
-    parted &= places["spaced"][1:]
-    return parted
-
-
-def into_levels(pieces: list[Piece]) -> list[list[Piece]]:
-    """The pieces at each height, from the top and from the left."""
-    levels: list[list[Piece]] = []
-    height = -np.inf
-    for piece in sorted(pieces, key=lambda piece: piece.middle):
-        if piece.middle - height > _SAME_LEVEL_EMS * piece.size:
-            levels.append([])
-            height = piece.middle
-        levels[-1].append(piece)
-    return [sorted(level, key=lambda piece: piece.left) for level in levels]
-
-
-def is_typed_rule(level: list[Piece]) -> bool:
-    return all(_TYPED_RULE(piece.text) for piece in level)
-
-
-def follow_on(first: Piece, second: Piece) -> bool:
-    """Whether two pieces are neighbours in one line's text."""
-    return first.line == second.line and 0 <= second.start - first.start - len(first.text) <= 1
+def into_text_rows(pieces: list[Piece]) -> list[TextRow]:
+    """The text rows, from the top."""
+    text_rows: list[TextRow] = []
+    height = 0.0
+    pieces.sort(key=Rectangle.centre_y)
+    for piece in pieces:
+        if not text_rows or piece.centre_y() - height > _SAME_HEIGHT_EMS * piece.size:
+            text_rows.append(TextRow([]))
+            height = piece.centre_y()
+        text_rows[-1].pieces.append(piece)
+    for text_row in text_rows:
+        text_row.pieces.sort(key=BY_LEFT)
+    return text_rows

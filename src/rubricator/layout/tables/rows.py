@@ -1,117 +1,136 @@
 """A table's rows: parted by rules, and wherever the text in its columns does not read on."""
 
-import re
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+# Compiled with Cython.
 
-import numpy as np
+from dataclasses import dataclass
+from typing import final
 
-from rubricator.document.bullets import BULLET
-from rubricator.layout.tables.cuts import choose_cuts
-from rubricator.layout.tables.lattice import Lattice
+from rubricator.geometry import count_below
+from rubricator.layout.tables.cuts import Place, Stretch, choose_cuts
+from rubricator.layout.tables.grid import Grid
 from rubricator.layout.tables.pieces import Piece
+from rubricator.layout.tables.wording import is_bullet, is_unfinished
 
-_UNFINISHED = re.compile(r"(?:[,/&(]|\w[-‐]|\b(?:an?|and|or|of|the|to|for|in|on|by|with|from|per|at|as))$").search
-_BULLETED = re.compile(rf"{BULLET} ").match
 _SURE, _LIKELY, _SLIGHT = 2.0, 1.0, 0.3
-_WIDEST_LEADING = 1.55
+_NARROWEST_LEADING, _WIDEST_LEADING = 1.2, 1.55
 
 
-class Link(NamedTuple):
+@final
+@dataclass(slots=True, eq=False)
+class _Pair:
     """Two pieces, one above the other. `weight` is for a new row between them, or against if it is negative."""
 
     upper: Piece
     lower: Piece
-    weight: float
+    reads_on: bool
+    weight: float = 0.0
+
+    def leading(self) -> float:
+        return (self.lower.centre_y() - self.upper.centre_y()) / max(self.upper.size, self.lower.size)
 
 
-def find_rows(lattice: Lattice, header: int) -> list[int]:
-    """The levels that start a row."""
-    count = len(lattice.levels)
-    drawn = sorted({0, header, count, *np.flatnonzero(lattice.ruled.any(axis=1)).tolist()})
-    if len(drawn) > count:
-        return drawn[:-1]
-    links = list(_links(lattice, header))
-    stretches = ((upper.level, lower.level, weight) for upper, lower, weight in links)
-    cuts = choose_cuts(stretches, np.array(drawn) - 0.5, np.arange(1, count) - 0.5, 0.01, np.diff(lattice.middles))
-    found = [int(cut + 0.5) for cut in cuts]
-    plain = _plain_breaks(lattice, links, found, header)
-    starts = drawn[:-1]
-    for top, bottom in pairwise(drawn):
-        inside = [level for level in found if top < level < bottom]
-        if bottom <= header or _has_unruled_rows(lattice, inside, plain, (bottom - top) / (count - header)):
+def find_rows(grid: Grid, header: int) -> list[int]:
+    """The text rows that start a row. The first `header` of them are the header."""
+    count = len(grid.text_rows)
+    ruled: list[int] = [k for k in range(count) if k == 0 or k == header or grid.count_ruled(k, 0, grid.width - 1)]
+    if len(ruled) == count:
+        return ruled
+    pairs = _find_pairs(grid)
+    _weigh(pairs, grid, header)
+    stretches = [Stretch(pair.upper.text_row, pair.lower.text_row, pair.weight) for pair in pairs]
+    places = [Place(k - 0.5, grid.heights[k] - grid.heights[k - 1]) for k in range(1, count)]
+    cuts: list[float] = choose_cuts(stretches, [k - 0.5 for k in ruled], places, 0.01)
+    breaks: list[int] = [int(cut + 0.5) for cut in cuts]
+    plain = _plain_breaks(pairs, breaks, count, header)
+    starts: list[int] = []
+    for k in range(len(ruled)):
+        top, bottom = ruled[k], ruled[k + 1] if k + 1 < len(ruled) else count
+        inside = breaks[count_below(cuts, top) : count_below(cuts, bottom - 1)]
+        starts.append(top)
+        if inside and (bottom <= header or _has_unruled_rows(grid, inside, plain, (bottom - top) / (count - header))):
             starts += inside
-    return sorted(starts)
+    return starts
 
 
-def _has_unruled_rows(lattice: Lattice, breaks: list[int], plain: set[int], share: float) -> bool:
+def _has_unruled_rows(grid: Grid, breaks: list[int], plain: set[int], share: float) -> bool:
     """Between two rules of a table that rules its rows, lines are one row unless they are plainly several."""
     sure = len(plain.intersection(breaks))
-    return (sure > 0 and 3 * sure >= len(breaks)) or (share > 0.5 and not lattice.boxed)
+    return (sure > 0 and 3 * sure >= len(breaks)) or (share > 0.5 and not grid.boxed)
 
 
-def _plain_breaks(lattice: Lattice, links: list[Link], found: list[int], header: int) -> set[int]:
-    """The rows that have a new label, and beside it a new value or else several new texts."""
-    row_of = np.searchsorted(found, np.arange(len(lattice.levels)), "right").tolist()
-    labelled, weights = set(), dict.fromkeys(found, 0.0)
-    for upper, lower, weight in links:
-        if row_of[upper.level] < row_of[lower.level] and upper.level >= header:
-            start = found[row_of[lower.level] - 1]
-            if lower.first:
-                weights[start] += weight
-            elif weight > 0:
-                labelled.add(start)
-    return {start for start, weight in weights.items() if weight >= _SURE * (1 if start in labelled else 3)}
+def _plain_breaks(pairs: list[_Pair], breaks: list[int], count: int, header: int) -> set[int]:
+    """The breaks above the rows that have a new label, and beside it a new value or else several new texts."""
+    break_above: list[int] = [0] * count
+    for start in breaks:
+        break_above[start] = start
+    for k in range(1, count):
+        break_above[k] = max(break_above[k], break_above[k - 1])
+    weights: list[float] = [0.0] * count
+    is_labelled: list[bool] = [False] * count
+    for pair in pairs:
+        start = break_above[pair.lower.text_row]
+        if header <= pair.upper.text_row < start:
+            if pair.lower.first > 0:
+                weights[start] += pair.weight
+            elif pair.weight > 0:
+                is_labelled[start] = True
+    return {start for start in breaks if weights[start] >= (_SURE if is_labelled[start] else 3 * _SURE)}
 
 
-def _links(lattice: Lattice, header: int) -> Iterator[Link]:
-    rules_above = lattice.ruled.cumsum(axis=0).tolist()
-    latest: list[Piece | None] = [None] * lattice.width
-    pairs = []
-    for level in lattice.levels:
-        for piece in level:
-            own = rules_above[piece.level][piece.first]
-            for upper in dict.fromkeys(latest[piece.first : piece.last + 1]):
-                if upper and upper.level < piece.level and rules_above[upper.level][piece.first] == own:
-                    pairs.append((upper, piece))
-            latest[piece.first : piece.last + 1] = [piece] * (piece.last - piece.first + 1)
-    wrapped = [_leading(*pair) for pair in pairs if pair[1].level < header or reads_on(*pair)]
-    leading = min(sorted(wrapped)[len(wrapped) * 3 // 10] * 1.17, _WIDEST_LEADING) if wrapped else _WIDEST_LEADING
-    for upper, lower in pairs:
-        if lower.level >= header:
-            yield Link(upper, lower, _weight(upper, lower, lattice, max(leading, 1.2)))
-        elif (upper.first, upper.last) != (lower.first, lower.last):
-            yield Link(upper, lower, _SURE * lattice.width)
-        else:
-            yield Link(upper, lower, -_SLIGHT)
-
-
-def _leading(upper: Piece, lower: Piece) -> float:
-    return (lower.middle - upper.middle) / max(upper.size, lower.size)
+def _find_pairs(grid: Grid) -> list[_Pair]:
+    """Each piece with those just above it that no rule parts it from."""
+    latest: list[Piece | None] = [None] * grid.width
+    pairs: list[_Pair] = []
+    for text_row in grid.text_rows:
+        for piece in text_row.pieces:
+            for column in range(piece.first, piece.last + 1):
+                upper = latest[column]
+                if upper is None or (column > piece.first and upper in latest[piece.first : column]):
+                    continue
+                top, bottom = upper.text_row, piece.text_row
+                if top < bottom and not grid.is_ruled_between(top, bottom, piece.first):
+                    pairs.append(_Pair(upper, piece, reads_on(upper, piece)))
+            for column in range(piece.first, piece.last + 1):
+                latest[column] = piece
+    return pairs
 
 
 def reads_on(upper: Piece, lower: Piece) -> bool:
-    """Whether the wording shows the one to be the rest of the other."""
-    if upper.text[-1].isdigit() and not lower.text[0].isalpha():
+    """Whether the wording shows the lower piece to be the rest of the upper."""
+    above, below = upper.text, lower.text
+    if upper.filler > 0 or above[-1] == ":" or (above[-1].isdigit() and not below[0].isalpha()):
         return False
-    goes_on = lower.text.lstrip("(")[:1].islower() and (" " in upper.text or not upper.text[0].islower())
-    return not upper.filler and not upper.text.endswith(":") and bool(goes_on or _UNFINISHED(upper.text[-7:]))
+    starts_small = below.lstrip("(")[:1].islower() if below[0] == "(" else below[0].islower()
+    return (starts_small and (" " in above or not above[0].islower())) or is_unfinished(above)
 
 
-def _weight(upper: Piece, lower: Piece, lattice: Lattice, leading: float) -> float:
+def _weigh(pairs: list[_Pair], grid: Grid, header: int) -> None:
+    wrapped: list[float] = sorted([pair.leading() for pair in pairs if pair.lower.text_row < header or pair.reads_on])
+    widest = min(wrapped[len(wrapped) * 3 // 10] * 1.17, _WIDEST_LEADING) if wrapped else _WIDEST_LEADING
+    for pair in pairs:
+        if pair.lower.text_row >= header:
+            pair.weight = _weight_in_body(pair, grid, max(widest, _NARROWEST_LEADING))
+        elif pair.upper.first != pair.lower.first or pair.upper.last != pair.lower.last:
+            pair.weight = _SURE * grid.width
+        else:
+            pair.weight = -_SLIGHT
+
+
+def _weight_in_body(pair: _Pair, grid: Grid, widest_leading: float) -> float:
+    """`widest_leading` is the most that the lines of one cell have in this table."""
+    upper, lower = pair.upper, pair.lower
     if upper.is_value and lower.is_value and upper.text[-1] != ",":
         return _SURE
-    if _leading(upper, lower) > leading or upper.filler:
+    if pair.leading() > widest_leading or upper.filler > 0:
         return _LIKELY
-    if _BULLETED(lower.text) and lower.first:
+    if lower.first > 0 and len(lower.text) > 1 and lower.text[1] == " " and is_bullet(lower.text[0]):
         return -_SLIGHT
-    room = lattice.rights[upper.last] - lattice.lefts[upper.first]
-    full = upper.right - upper.left + lower.first_word_right - lower.left + 0.3 * upper.size > 0.92 * room
-    if reads_on(upper, lower):
-        return -_LIKELY if full else -_SLIGHT
-    if upper.bold != lower.bold or upper.text.endswith(":"):
+    room = grid.columns[upper.last].right - grid.columns[upper.first].left
+    is_full = upper.width() + lower.first_word_right - lower.left + 0.3 * upper.size > 0.92 * room
+    if pair.reads_on:
+        return -_LIKELY if is_full else -_SLIGHT
+    if upper.bold != lower.bold or upper.text[-1] == ":":
         return _LIKELY
-    if not full or upper.is_value or lower.is_value:
+    if not is_full or upper.is_value or lower.is_value:
         return 2 * _SLIGHT
     return -_SLIGHT if upper.text.count(" ") > 1 else _SLIGHT

@@ -1,189 +1,226 @@
 """Where a table stops: the lines at its top and foot that do or do not keep to its columns."""
 
+# Compiled with Cython.
+
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import final
 
-import numpy as np
-
-from rubricator.arrays import Array, enclosing_box
-from rubricator.layout.tables.cells import Table
+from rubricator.geometry import Rectangle, count_below, enclosing, median
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.layout.tables.cells import Table, read_table
+from rubricator.layout.tables.grid import Extent
 from rubricator.structure.captions import label_kind
-from rubricator.structure.flow import Flow
-from rubricator.structure.tables.kinds import is_only_header
+from rubricator.structure.tables.checks import is_only_header
 
-_NOTE = re.compile(r"(?i)(?:sources?|notes?|quelle|fuente|fonte) ?[:.—–]|exhibit \d").match
+_NOTE = r"(?i)(?:sources?|notes?|quelle|fuente|fonte) ?[:.—–]|exhibit \d"
 _WIDE_GAP_EMS = 0.85
 # Blank space between two lines, in ems: inside a cell, between two rows, and the most for a row in columns.
 _WRAPPED, _NEAR, _FARTHEST, _PAST_A_RULE = 0.45, 1.0, 2.2, 3.3
 _MOST_LABELS = 3
+_BY_POSITION = attrgetter("position")
+
+
+@final
+@dataclass(slots=True, eq=False)
+class FoundTable:
+    lines: list[TextLine]  # by position
+    table: Table
+    area: Rectangle
+    size: float  # of the type
 
 
 def is_caption(text: str) -> bool:
-    return bool(_NOTE(text)) or label_kind(text) in ("table", "figure")
+    return re.match(_NOTE, text) is not None or label_kind(text) in ("table", "figure")
 
 
-class _Step(NamedTuple):
-    """The next line out from a table whose type has this `size`. `parted` says that a wide rule lies between them."""
-
-    line: int
-    runs: Array
-    size: float
-    blank: float
-    parted: bool
-
-
-class Edges:
-    """`page` holds the flow's positions of one page's lines. A line is free until a table takes it."""
-
-    def __init__(self, flow: Flow, page: Array) -> None:
-        self._flow, self._page, self._free = flow, page, np.ones(len(page), bool)
-        self._boxes = flow.lines["box"]
-        self._middles = (self._boxes[page, :2] + self._boxes[page, 2:]) / 2
-        self._across = flow.sheet.pages[flow.sheet.page_index[flow.chosen[page[0]]]].rules.across
-
-    def free(self, lines: Array) -> Array:
-        return lines.compress(self._free[lines - self._page[0]])
-
-    def take(self, lines: Array) -> Array:
-        self._free[lines - self._page[0]] = False
+def trimmed(lines: list[TextLine]) -> list[TextLine]:
+    """The lines without the captions, notes and other undivided ones at either end."""
+    if len({line.column for line in lines}) > 1:
         return lines
+    start, stop = 0, len(lines)
+    while start < stop and not _is_divided(lines[start]):
+        start += 1
+    while start < stop and not _is_divided(lines[stop - 1]):
+        stop -= 1
+    return lines[start:stop]
 
-    def _bounds(self, lines: Array) -> list[float]:
-        return list(enclosing_box(self._boxes[lines]).tolist())
 
-    def _text(self, line: int) -> str:
-        return self._flow.sheet.texts[int(self._flow.chosen[line])]
+def _is_divided(line: TextLine) -> bool:
+    return line.runs_in_row > 2 or (line.runs_in_row == 2 and not is_caption(line.text))
 
-    def trimmed(self, lines: Array) -> Array:
-        """Without the captions, notes and other undivided lines at either end."""
-        own = self._flow.lines[lines]
-        if len(set(own["column"].tolist())) > 1:
-            return lines
-        divided = [
-            position
-            for position in np.flatnonzero(own["abreast"] > 1).tolist()
-            if own["abreast"][position] > 2 or not is_caption(self._text(lines[position]))
-        ]
-        return lines[divided[0] : divided[-1] + 1] if divided else lines[:0]
 
-    def filled(self, lines: Array) -> Array:
-        """With all other lines that stand among them."""
-        box = self._bounds(lines)
-        among = ((self._middles > box[:2]) & (self._middles < box[2:])).all(axis=1)
-        return np.union1d(lines, self._page[among & self._free])
+@final
+class TablePage:
+    """The content lines of a page on which tables are sought. A line is free until a table takes it."""
 
-    def outgrowth(self, lines: Array, table: Table) -> Array:
-        """The free lines above and below that belong to the table."""
-        if table.width < 2:
-            return lines[:0]
-        left, top, right, bottom = self._bounds(lines)
-        size = float(np.median(self._flow.size[lines]))
-        boxes, heights = self._boxes[self._page], self._middles[:, 1]
-        near = (boxes[:, 0] < right) & (boxes[:, 2] > left) & ~self._flow.lines["apart"][self._page]
-        found = []
-        for direction, edge, outside in ((-1, top, heights < top), (1, bottom, heights > bottom)):
-            others = np.flatnonzero(near & outside)
-            others = others[(direction * heights[others]).argsort(kind="stable")]
-            found += self._reach(others.tolist(), table, size, edge, direction)
-        return np.array(found, int)
+    _page: PageLines
+    _downwards: list[TextLine]
+    _upwards: list[TextLine]
+    _heights: list[float]  # of the middles of the lines, from the top
+    _taken: set[TextLine]
 
-    def _reach(self, others: list[int], table: Table, size: float, edge: float, direction: int) -> list[int]:
-        taken: list[int] = []
-        labels: list[int] = []  # of sections; they count only if a row comes after them
-        for other in others:
-            line = int(self._page[other])
-            left, top, right, bottom = self._boxes[line].tolist()
-            blank = (top - edge if direction > 0 else edge - bottom) / size
-            if not self._free[other] or blank > _PAST_A_RULE or self._flow.size[line] > 1.4 * size:
+    def __init__(self, lines: list[TextLine], page: PageLines) -> None:
+        self._page, self._taken = page, set()
+        self._downwards = sorted(lines, key=Rectangle.centre_y)
+        self._upwards = sorted(self._downwards, key=Rectangle.centre_y, reverse=True)
+        self._heights = [line.centre_y() for line in self._downwards]
+
+    def free(self, lines: list[TextLine]) -> list[TextLine]:
+        return [line for line in lines if line not in self._taken]
+
+    def take(self, lines: list[TextLine]) -> None:
+        self._taken.update(lines)
+
+    def read(self, lines: list[TextLine]) -> FoundTable:
+        lines = sorted(lines, key=_BY_POSITION)
+        return FoundTable(lines, read_table(lines, self._page), enclosing(lines), median([one.size for one in lines]))
+
+    def take_area(self, lines: list[TextLine]) -> FoundTable:
+        """Take these lines as a table, with all the free ones that stand among them."""
+        self.take(lines)
+        area = enclosing(lines)
+        level = self._between(area.top, area.bottom)
+        among = self.free([line for line in level if area.left < line.centre_x() < area.right])
+        self.take(among)
+        return self.read(lines + among)
+
+    def grown(self, found: FoundTable) -> FoundTable:
+        """The table with the free lines above and below that belong to it."""
+        if found.table.width() < 2:
+            return found
+        above = self._reach(
+            found, self._upwards, len(self._heights) - count_below(self._heights, found.area.top), False
+        )
+        more = above + self._reach(found, self._downwards, count_below(self._heights, found.area.bottom), True)
+        self.take(more)
+        return self.read(found.lines + more) if more else found
+
+    def _between(self, top: float, bottom: float) -> list[TextLine]:
+        return self._downwards[count_below(self._heights, top) : count_below(self._heights, bottom)]
+
+    def _reach(self, found: FoundTable, lines: list[TextLine], start: int, is_below: bool) -> list[TextLine]:
+        """The lines that belong to a table, of those from `start` on, which lead away from it."""
+        taken: list[TextLine] = []
+        labels: list[TextLine] = []  # of sections; they count only if a row comes after them
+        columns, size, edge = found.table.columns, found.size, found.area.bottom if is_below else found.area.top
+        for k in range(start, len(lines)):
+            line = lines[k]
+            if line.apart or not _overlap_sideways(line, found.area):
+                continue
+            blank = (line.top - edge if is_below else edge - line.bottom) / size
+            if line in self._taken or blank > _PAST_A_RULE or line.size > 1.4 * size or is_caption(line.text):
                 break
-            if is_caption(self._text(line)):
-                break
-            parted = self._wide_rule(table, *sorted((edge - direction * 0.3 * size, (top + bottom) / 2)))
-            step = _Step(line, self._runs(line), size, blank, parted)
-            if self._ends_body(step, table, bool(labels)) if direction > 0 else self._adds_to_header(step, table):
-                taken, labels = [*taken, *labels, line], []
-            elif table.lefts[0] - 2 * size < left and right < table.lefts[1] and len(labels) < _MOST_LABELS:
+            parted = self._has_wide_rule(found, edge + (-0.3 if is_below else 0.3) * size, line.centre_y())
+            if is_below:
+                belongs = self._ends_body(line, found, blank, parted, len(labels) > 0)
+            else:
+                belongs = self._adds_to_header(line, found, blank, parted)
+            if belongs:
+                taken += [*labels, line]
+                labels = []
+            elif columns[0].left - 2 * size < line.left and line.right < columns[1].left and len(labels) < _MOST_LABELS:
                 labels.append(line)
             else:
                 break
-            edge = max(edge, bottom) if direction > 0 else min(edge, top)
+            edge = max(edge, line.bottom) if is_below else min(edge, line.top)
         return taken
 
-    def _adds_to_header(self, step: _Step, table: Table) -> bool:
-        line, runs, size, blank, parted = step
+    def _adds_to_header(self, line: TextLine, found: FoundTable, blank: float, parted: bool) -> bool:
+        """`blank` is the space between the line and the table, in ems. `parted` says that a wide rule lies in it."""
+        runs, columns, size = _runs(line), found.table.columns, found.size
         if len(runs) > 1:
-            return (parted or blank < _FARTHEST) and _keeps_to_columns(runs, table, size, -1)
-        if not _is_over_values(runs, table, size) or self._flow.size[line] > 1.15 * size:
+            return (parted or blank < _FARTHEST) and _keeps_to_columns(runs, columns, size, True)
+        if not _is_over_values(runs[0], columns, size) or line.size > 1.15 * size:
             return False
-        top = self._boxes[line, 1]
-        if self._wide_rule(table, top - 3 * size, top + 0.3 * size):
+        if self._has_wide_rule(found, line.top - 3 * size, line.top + 0.3 * size):
             return blank < 1.5 * _NEAR
-        return blank < _NEAR and not parted and not self._flow.centred[line]
+        return blank < _NEAR and not parted and not line.centred
 
-    def _ends_body(self, step: _Step, table: Table, after_label: bool) -> bool:
+    def _ends_body(self, line: TextLine, found: FoundTable, blank: float, parted: bool, after_label: bool) -> bool:
         """Whether a line is one more row, or the rest of a cell in the last."""
-        line, runs, size, blank, parted = step
+        runs, columns, size = _runs(line), found.table.columns, found.size
         if len(runs) > 1:
-            return blank < _FARTHEST and not (parted and table.boxed) and _keeps_to_columns(runs, table, size, 1)
+            is_near = blank < _FARTHEST and not (parted and found.table.boxed)
+            return is_near and _keeps_to_columns(runs, columns, size, False)
         wrapped = blank < _WRAPPED and not parted
-        if _is_over_values(runs, table, size):
-            bottom = self._boxes[line, 3]
-            floored = blank < _NEAR and self._wide_rule(table, bottom - 0.3 * size, bottom + size)
-            return (wrapped or floored) and not _crosses(runs, table, size)
-        is_stub = runs[0, 1] < table.lefts[1] and self._flow.size[line] > 0.95 * size
-        return bool(wrapped and is_stub and not after_label and self._text(line)[0].islower())
+        if _is_over_values(runs[0], columns, size):
+            floored = blank < _NEAR and self._has_wide_rule(found, line.bottom - 0.3 * size, line.bottom + size)
+            return (wrapped or floored) and not _crosses(runs[0], columns, size)
+        is_stub = runs[0].right < columns[1].left and line.size > 0.95 * size
+        return wrapped and is_stub and not after_label and line.text[0].islower()
 
-    def _runs(self, line: int) -> Array:
-        """The left and right of each stretch of a line that has no wide gap in it."""
-        words = self._flow.sheet.words_of(self._flow.chosen[line])
-        gaps = words["left"][1:] - words["right"][:-1] > _WIDE_GAP_EMS * self._flow.size[line]
-        return np.column_stack([words["left"][np.hstack([True, gaps])], words["right"][np.hstack([gaps, True])]])
+    def _has_wide_rule(self, found: FoundTable, height: float, other_height: float) -> bool:
+        """Whether a rule between two heights reaches from the table's first column to its last."""
+        top, bottom, columns = min(height, other_height), max(height, other_height), found.table.columns
+        for rule in self._page.level_rules:
+            if top < rule.at < bottom and rule.start < columns[0].right and rule.end > columns[-1].left:
+                return True
+        return False
 
-    def _wide_rule(self, table: Table, top: float, bottom: float) -> bool:
-        rules = self._across[(self._across[:, 0] > top) & (self._across[:, 0] < bottom)]
-        return bool(((rules[:, 1] < table.rights[0]) & (rules[:, 2] > table.lefts[-1])).any())
-
-    def are_one(self, upper: Array, first: Table, lower: Array, second: Table) -> bool:
+    def are_one(self, upper: FoundTable, lower: FoundTable) -> bool:
         """Whether one table starts just under another, with the same columns and at most some labels between them."""
-        (left, _, right, bottom), (other_left, top, other_right, _) = self._bounds(upper), self._bounds(lower)
-        size = float(np.median(self._flow.size[lower]))
-        if top < bottom - size or min(right, other_right) < max(left, other_left) or min(first.width, second.width) < 2:
+        first, second, size, blank = upper.table, lower.table, lower.size, lower.area.top - upper.area.bottom
+        if blank < -size or not _overlap_sideways(upper.area, lower.area) or min(first.width(), second.width()) < 2:
             return False
-        if first.boxed and second.boxed and first.height > 1 and top - bottom > _NEAR * size:
+        if first.boxed and second.boxed and first.height() > 1 and blank > _NEAR * size:
             return False
-        boxes, heights = self._boxes[self._page], self._middles[:, 1]
-        between = self._page[(heights > bottom) & (heights < top) & (boxes[:, 0] < right) & (boxes[:, 2] > left)]
-        farthest = (_PAST_A_RULE if is_only_header(first) else _FARTHEST) + 1.5 * len(between)
-        if len(between) > _MOST_LABELS or top - bottom > farthest * size:
+        level = self._between(upper.area.bottom, lower.area.top)
+        between: list[TextLine] = [line for line in level if _overlap_sideways(line, upper.area)]
+        if len(between) > _MOST_LABELS:
             return False
-        for line in between.tolist():
-            is_label = self._boxes[line, 2] < max(first.lefts[1], second.lefts[1]) or self._flow.centred[line]
-            if (
-                not (is_label or is_only_header(first))
-                or self._flow.size[line] > 1.12 * size
-                or is_caption(self._text(line))
-            ):
+        is_header = is_only_header(first)
+        if blank > ((_PAST_A_RULE if is_header else _FARTHEST) + 1.5 * len(between)) * size:
+            return False
+        for line in between:
+            is_label = line.right < max(first.columns[1].left, second.columns[1].left) or line.centred
+            if not (is_label or is_header) or line.size > 1.12 * size or is_caption(line.text):
                 return False
-        narrower, wider = sorted((first, second), key=lambda table: table.width)
-        columns = np.column_stack([narrower.lefts, narrower.rights])
-        direction = -1 if is_only_header(first) and narrower is first else 1
-        return 2 * narrower.width > wider.width and _keeps_to_columns(columns, wider, size, direction)
+        narrower, wider = (first, second) if first.width() <= second.width() else (second, first)
+        may_span = is_header and narrower is first
+        return 2 * narrower.width() > wider.width() and _keeps_to_columns(
+            narrower.columns, wider.columns, size, may_span
+        )
 
 
-def _is_over_values(runs: Array, table: Table, size: float) -> bool:
-    return bool(runs[0, 0] > table.rights[0] and runs[-1, 1] < table.rights[-1] + 3 * size)
+def _overlap_sideways(one: Rectangle, other: Rectangle) -> bool:
+    return one.left < other.right and one.right > other.left
 
 
-def _crosses(runs: Array, table: Table, size: float) -> bool:
-    """Whether any run reaches from one column into the next."""
-    return bool(((runs[:, :1] < table.rights[:-1] - 0.3 * size) & (runs[:, 1:] > table.lefts[1:] + 0.3 * size)).any())
+def _runs(line: TextLine) -> list[Extent]:
+    """The stretches of a line that have no wide gap in them."""
+    runs: list[Extent] = []
+    for word in line.words:
+        if runs and word.left - runs[-1].right <= _WIDE_GAP_EMS * line.size:
+            runs[-1].right = word.right
+        else:
+            runs.append(Extent(word.left, word.right))
+    return runs
 
 
-def _keeps_to_columns(runs: Array, table: Table, size: float, direction: int) -> bool:
-    """Above a table, a label may span columns, but not the first."""
-    if runs[0, 0] < table.lefts[0] - 4 * size or runs[-1, 1] > table.rights[-1] + 4 * size:
+def _is_over_values(run: Extent, columns: list[Extent], size: float) -> bool:
+    return run.left > columns[0].right and run.right < columns[-1].right + 3 * size
+
+
+def _crosses(run: Extent, columns: list[Extent], size: float) -> bool:
+    """Whether a run reaches from one column into the next."""
+    for k in range(1, len(columns)):
+        if run.left < columns[k - 1].right - 0.3 * size and run.right > columns[k].left + 0.3 * size:
+            return True
+    return False
+
+
+def _keeps_to_columns(runs: list[Extent], columns: list[Extent], size: float, may_span: bool) -> bool:
+    """Above a table, a label `may_span` columns, but not the first."""
+    if runs[0].left < columns[0].left - 4 * size or runs[-1].right > columns[-1].right + 4 * size:
         return False
-    if _crosses(runs if direction > 0 else runs[runs[:, 0] < table.rights[0]], table, size):
-        return False
-    under = (runs[:, :1] < table.rights + size) & (runs[:, 1:] > table.lefts - size)
-    return bool(under.any(axis=0).sum() > 1 and under.any(axis=1).mean() >= 0.75)
+    used: set[Extent] = set()
+    placed = 0
+    for run in runs:
+        if (not may_span or run.left < columns[0].right) and _crosses(run, columns, size):
+            return False
+        own = [column for column in columns if run.left < column.right + size and run.right > column.left - size]
+        used.update(own)
+        placed += min(len(own), 1)
+    return len(used) > 1 and placed >= 0.75 * len(runs)

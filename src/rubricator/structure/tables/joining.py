@@ -2,99 +2,85 @@
 
 import re
 
-import numpy as np
-
-from rubricator.document import FURNITURE
+from rubricator.geometry import median
+from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import Table, TableCell
 from rubricator.layout.tables.rows import reads_on
-from rubricator.structure.blocks import Draft
-from rubricator.structure.sheet import Sheet
-from rubricator.structure.tables.kinds import has_own_header
+from rubricator.read.page import frame_size
+from rubricator.structure.tables.checks import has_own_header
 
-_CONTINUED = re.compile(
+_CONTINUED = (
     r"(?i)\b(?:continued|cont['’]?d|cont\.|suite|fortsetzung|continuación|continuação|segue|vervolg)"
     r"(?: (?:on|from) (?:the )?\w+ page)?\W*$"
-).search
+)
 _LONGEST_NOTICE = 200
 _LOW_ON_THE_PAGE = 0.6
 
 
-def join_tables(sheet: Sheet, drafts: list[Draft]) -> list[Draft]:
-    """Header rows that are printed again become page headers."""
-    kept: list[Draft] = []
-    first: Draft | None = None
-    for draft in drafts:
-        if draft.table and first and first.table and _goes_on(sheet, first, draft):
-            repeated = _repeated_header(first.table, draft.table)
-            lines = {piece.line for cell in repeated for piece in cell.pieces}
-            _append(first.table, draft.table, len(repeated))
-            first.lines += [line for line in draft.lines if line not in lines]
-            if lines:
-                kept.append(Draft("page_header", sorted(lines), draft.confidence))
-            continue
-        kept.append(draft)
-        if draft.table:
-            first = draft
-        elif first and draft.role not in (*FURNITURE, "footnote") and not _is_notice(sheet, draft):
-            first = None
-    return kept
+def is_continuation_notice(text: str) -> bool:
+    """Whether a text is one such as "Table 3 (continued)", which may stand between the parts of a table."""
+    return len(text) < _LONGEST_NOTICE and bool(re.search(_CONTINUED, text))
 
 
-def _is_notice(sheet: Sheet, draft: Draft) -> bool:
-    """Such as "Table 3 (continued)"."""
-    text = " ".join(sheet.texts[line] for line in draft.lines[:4])
-    return len(text) < _LONGEST_NOTICE and bool(_CONTINUED(text))
-
-
-def _goes_on(sheet: Sheet, first: Draft, second: Draft) -> bool:
-    assert first.table and second.table
-    earlier, later = first.table, second.table
+def goes_on(earlier: Table, later: Table, pages: list[PageLines]) -> bool:
+    """Whether the later table is the rest of the earlier."""
     last, following = earlier.cells[-1].pieces[-1], later.cells[0].pieces[0]
-    pages_on = sheet.page_index[following.line] - sheet.page_index[last.line]
-    if earlier.width != later.width or pages_on != 1:
+    if earlier.width() != later.width() or following.line.page_index != last.line.page_index + 1:
         return False
     if _repeated_header(earlier, later):
         return True
+    page = pages[last.line.page_index]
+    is_cut_off = last.bottom > _LOW_ON_THE_PAGE * frame_size(page.page, page.turns)[1]
+    return is_cut_off and _are_aligned(earlier, later) and not has_own_header(later)
+
+
+def _are_aligned(earlier: Table, later: Table) -> bool:
+    pairs = list(zip(earlier.columns, later.columns, strict=True))
     # Facing pages have different margins, so the columns may all have moved alike.
-    shift = np.median(later.lefts + later.rights - earlier.lefts - earlier.rights) / 2
-    aligned = any(
-        (np.minimum(earlier.rights + moved, later.rights) > np.maximum(earlier.lefts + moved, later.lefts)).all()
+    shift = median([(other.left + other.right - one.left - one.right) / 2 for one, other in pairs])
+    return any(
+        all(min(one.right + moved, other.right) > max(one.left + moved, other.left) for one, other in pairs)
         for moved in (0, shift)
     )
-    cut_off = last.bottom > _LOW_ON_THE_PAGE * sheet.page_height[last.line]
-    return bool(aligned and cut_off and not has_own_header(later))
 
 
 def _repeated_header(earlier: Table, later: Table) -> list[TableCell]:
     """The cells at the top of `later` that repeat the header of `earlier`, if they have their lines to themselves."""
     rows = max(earlier.header_rows, 1)
-    heads = [[cell for cell in table.cells[: rows * table.width] if cell.top < rows] for table in (earlier, later)]
-    if _wording(heads[0]) != _wording(heads[1]) or len(heads[1]) == len(later.cells):
+    header, repeated = (
+        [cell for cell in one.cells[: rows * one.width()] if cell.top < rows] for one in (earlier, later)
+    )
+    if _wording(header) != _wording(repeated) or len(repeated) == len(later.cells):
         return []
-    lines = {piece.line for cell in heads[1] for piece in cell.pieces}
-    shared = any(piece.line in lines for cell in later.cells[len(heads[1]) :] for piece in cell.pieces)
-    return [] if shared else heads[1]
+    return repeated if _lines_of(repeated).isdisjoint(_lines_of(later.cells[len(repeated) :])) else []
 
 
 def _wording(cells: list[TableCell]) -> list[str]:
-    return [cell.text.replace(" ", "").lower() for cell in cells]
+    return [cell.text().replace(" ", "").lower() for cell in cells]
 
 
-def _append(table: Table, more: Table, skipped: int) -> None:
-    cells, height = more.cells[skipped:], table.height
-    table.header_rows = max(table.header_rows, bool(skipped))
-    last_row = {cell.first: cell for cell in table.cells[-4 * table.width :] if cell.bottom == height - 1}
-    opening = [cell for cell in cells[: more.width] if cell.top == cells[0].top]
-    broken = _is_broken_row(last_row, opening)
-    shift = height - cells[0].top - broken
+def _lines_of(cells: list[TableCell]) -> set[TextLine]:
+    return {piece.line for cell in cells for piece in cell.pieces}
+
+
+def append_table(earlier: Table, later: Table) -> list[TextLine]:
+    """Add the later table to the earlier. Returns the lines of a repeated header, which are left out."""
+    repeated = _repeated_header(earlier, later)
+    cells, height = later.cells[len(repeated) :], earlier.height()
+    if repeated:
+        earlier.header_rows = max(earlier.header_rows, 1)
+    last_row = {cell.first: cell for cell in earlier.cells[-4 * earlier.width() :] if cell.bottom == height - 1}
+    opening = [cell for cell in cells[: later.width()] if cell.top == cells[0].top]
+    shift = height - cells[0].top - _is_broken_row(last_row, opening)
     for cell in cells:
         cell.top, cell.bottom = cell.top + shift, cell.bottom + shift
         if cell.top < height:
             last_row[cell.first].absorb(cell)
         else:
-            table.cells.append(cell)
-    table.lefts, table.rights = more.lefts, more.rights
-    table.typed_rules += more.typed_rules
+            earlier.cells.append(cell)
+    earlier.columns = later.columns
+    earlier.typed_rules += later.typed_rules
+    return sorted(_lines_of(repeated), key=lambda line: line.position)
 
 
 def _is_broken_row(above: dict[int, TableCell], below: list[TableCell]) -> bool:

@@ -1,98 +1,140 @@
-"""Which lines make each table. The line model proposes, and rules and alignment correct it."""
+"""Which lines make each table. The line network proposes, and rules and alignment correct it."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+# Compiled with Cython.
 
-import numpy as np
+from typing import final
 
-from rubricator.arrays import Array, changes, expand_ranges, shifted
-from rubricator.layout.tables.cells import Table, read_table
-from rubricator.structure.flow import Flow
-from rubricator.structure.tables.edges import Edges, is_caption
-from rubricator.structure.tables.kinds import has_own_header, is_clause_list, is_orderly, is_regular
-from rubricator.structure.tables.signs import LIKELY, Signs
+from rubricator.layout.line import PageLines, TextLine
+from rubricator.structure.tables.checks import has_own_header, is_clause_list, is_orderly, is_regular
+from rubricator.structure.tables.edges import FoundTable, TablePage, is_caption, trimmed
+from rubricator.structure.tables.evidence import LIKELY, Evidence, TableChances, page_of
+
+__all__ = ["FoundTable", "TableChances", "find_tables"]
 
 _SURE = 0.75
 _WIDEST_PITCH = 5.0
-_MOST_ABREAST = 4
+_MOST_SIDE_BY_SIDE = 4
 
 
-class Found(NamedTuple):
-    """`lines` are positions in the flow."""
+def find_tables(lines: list[TextLine], pages: list[PageLines], chances: TableChances) -> list[FoundTable]:
+    """`lines` are the document's content lines, each at its `position`."""
+    evidence = Evidence(lines, pages, chances)
+    tables: list[FoundTable] = []
+    searched = -1
+    for line in lines:
+        if line.page_index != searched and (line.grid > 0 or evidence.is_seed[line.position]):
+            searched, own = line.page_index, page_of(line, lines)
+            for found in _find_on_page(own, pages[searched], evidence):
+                goes_on = len(tables) > 0 and found.lines[0] is own[0] and _follows_closely(tables[-1], found)
+                if goes_on or _stands_alone(found, evidence):
+                    tables.append(found)
+    return tables
 
-    lines: Array
-    table: Table
+
+def _follows_closely(earlier: FoundTable, later: FoundTable) -> bool:
+    return later.lines[0].position - earlier.lines[-1].position < 3 and later.table.width() == earlier.table.width()
 
 
-def find_tables(flow: Flow, signs: Signs) -> list[Found]:
-    bounds = np.hstack([np.flatnonzero(flow.new_page), len(flow.chosen)])
-    found: list[Found] = []
-    for page in np.flatnonzero(np.logical_or.reduceat(signs.seeds | (flow.lines["grid"] > 0), bounds[:-1])).tolist():
-        for lines, table in _on_page(flow, signs, np.arange(bounds[page], bounds[page + 1])):
-            goes_on = bool(found) and lines[0] - found[-1].lines[-1] < 3 and lines[0] == bounds[page]
-            if (goes_on and table.width == found[-1].table.width) or _stands_alone(table, signs, lines):
-                found.append(Found(lines, table))
+def _stands_alone(found: FoundTable, evidence: Evidence) -> bool:
+    table = found.table
+    if min(table.width(), table.height()) < 2:
+        return False
+    if evidence.is_captioned(found.lines):
+        return True
+    return (evidence.table_chance(found.lines) > _SURE or is_orderly(table)) and not is_clause_list(table)
+
+
+def _find_on_page(lines: list[TextLine], page_lines: PageLines, evidence: Evidence) -> list[FoundTable]:
+    page = TablePage(lines, page_lines)
+    parts: list[FoundTable] = _take_ruled_grids(page, lines, evidence)
+    for stack in _stacks(page.free([line for line in lines if evidence.is_seed[line.position]])):
+        if rows := trimmed(page.free(stack.lines)):
+            parts.append(page.take_area(rows))
+    parts.sort(key=_top_baseline)
+    tables: list[FoundTable] = []
+    for part in parts:
+        tables.append(_joined_to_table_above(page.grown(part), tables, page))
+    tables.sort(key=_first_position)
+    return tables
+
+
+def _top_baseline(found: FoundTable) -> float:
+    return min([line.baseline for line in found.lines])
+
+
+def _first_position(found: FoundTable) -> int:
+    return found.lines[0].position
+
+
+def _take_ruled_grids(page: TablePage, lines: list[TextLine], evidence: Evidence) -> list[FoundTable]:
+    grids: dict[int, list[TextLine]] = {}
+    for line in lines:
+        if line.grid > 0:
+            grids.setdefault(line.grid, []).append(line)
+    tables: list[FoundTable] = []
+    for _, own in sorted(grids.items()):
+        captioned = evidence.is_captioned(own)
+        if len(own) > 1 and (captioned or evidence.rival_chance(own) < 0.5):
+            found = page.read(own)
+            if found.table.width() > 1 and (
+                captioned or evidence.table_chance(own) > LIKELY or is_regular(found.table)
+            ):
+                page.take(own)
+                tables.append(found)
+    return tables
+
+
+def _joined_to_table_above(found: FoundTable, tables: list[FoundTable], page: TablePage) -> FoundTable:
+    """If the table is the rest of one of the latest `tables`, that one is taken out of the list."""
+    for k in range(len(tables) - 1, max(len(tables) - _MOST_SIDE_BY_SIDE, 0) - 1, -1):
+        if page.are_one(tables[k], found):
+            if tables[k].table.height() > 1 and has_own_header(found.table):
+                break
+            return page.take_area(tables.pop(k).lines + found.lines)
     return found
 
 
-def _stands_alone(table: Table, signs: Signs, lines: Array) -> bool:
-    if min(table.width, table.height) < 2:
-        return False
-    if signs.named[lines].mean() > 0.5:
-        return True
-    return (signs.table[lines].mean() > _SURE or is_orderly(table)) and not is_clause_list(table)
+@final
+class _Stack:
+    """Lines that follow one another down one column, or down columns that are only those of a table."""
+
+    lines: list[TextLine]
+    top: float  # the first baseline
+    bottom: float
+    runs: int
+
+    def __init__(self, line: TextLine) -> None:
+        self.lines, self.top, self.bottom, self.runs = [line], line.baseline, line.baseline, line.runs_in_row
+
+    def add(self, line: TextLine) -> None:
+        self.lines.append(line)
+        self.top, self.bottom = min(self.top, line.baseline), max(self.bottom, line.baseline)
+        self.runs += line.runs_in_row
+
+    def shares_rows_with(self, other: "_Stack") -> bool:
+        """Whether the two stand side by side, and one of them is too narrow for a table of its own."""
+        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
+        is_beside = shared > 0.6 * (max(self.bottom, other.bottom) - min(self.top, other.top))
+        return is_beside and min(self.runs / len(self.lines), other.runs / len(other.lines)) < 1.5
 
 
-def _on_page(flow: Flow, signs: Signs, page: Array) -> list[Found]:
-    edges, parts = Edges(flow, page), []
-    grid = flow.lines["grid"][page]
-    for number in np.unique(grid[grid > 0]).tolist():
-        lines = page[grid == number]
-        named = signs.named[lines].mean() > 0.5
-        if len(lines) > 1 and (named or signs.rival[lines].mean() < 0.5):
-            table = _read(flow, lines)
-            if table.width > 1 and (named or signs.table[lines].mean() > LIKELY or is_regular(table)):
-                parts.append(Found(edges.take(lines), table))
-    for run in _runs(flow, edges.free(page[signs.seeds[page]])):
-        if len(lines := edges.trimmed(edges.free(run))):
-            lines = edges.take(edges.filled(lines))
-            parts.append(Found(lines, _read(flow, lines)))
-    tables: list[Found] = []
-    for lines, table in sorted(parts, key=lambda part: flow.lines["baseline"][part.lines].min()):
-        if len(more := edges.take(edges.outgrowth(lines, table))):
-            lines = np.union1d(lines, more)
-            table = _read(flow, lines)
-        above = next((one for one in tables[: -1 - _MOST_ABREAST : -1] if edges.are_one(*one, lines, table)), None)
-        if above and (above.table.height == 1 or not has_own_header(table)):
-            tables = [one for one in tables if one is not above]
-            lines = edges.take(edges.filled(np.union1d(above.lines, lines)))
-            table = _read(flow, lines)
-        tables.append(Found(lines, table))
-    return sorted(tables, key=lambda one: one.lines[0])
-
-
-def _runs(flow: Flow, seeds: Array) -> Iterator[Array]:
-    """Lines that follow one another down one column, or down columns that are only those of the table."""
-    if not len(seeds):
-        return
-    lines = flow.lines[seeds]
-    captions = np.array([is_caption(flow.sheet.texts[line]) for line in flow.chosen[seeds].tolist()])
-    starts = (seeds != shifted(seeds, -1) + 1) | (flow.pitch[seeds] > _WIDEST_PITCH) | changes(lines["column"])
-    starts |= captions & (lines["gaps"] < 2)
-    run, *others = np.split(seeds, np.flatnonzero(starts[1:]) + 1)
-    for other in others:
-        tops, bottoms = ([edge(flow.lines["baseline"][part]) for part in (run, other)] for edge in (np.min, np.max))
-        beside = min(bottoms) - max(tops) > 0.6 * (max(bottoms) - min(tops))
-        if beside and min(flow.lines["abreast"][part].mean() for part in (run, other)) < 1.5:
-            run = np.hstack([run, other])
+def _stacks(seeds: list[TextLine]) -> list[_Stack]:
+    stacks: list[_Stack] = []
+    for k in range(len(seeds)):
+        if k > 0 and _is_next_in_stack(seeds[k - 1], seeds[k]):
+            stacks[-1].add(seeds[k])
         else:
-            yield run
-            run = other
-    yield run
+            stacks.append(_Stack(seeds[k]))
+    joined: list[_Stack] = []
+    for stack in stacks:
+        if joined and joined[-1].shares_rows_with(stack):
+            for line in stack.lines:
+                joined[-1].add(line)
+        else:
+            joined.append(stack)
+    return joined
 
 
-def _read(flow: Flow, positions: Array) -> Table:
-    sheet, lines = flow.sheet, flow.chosen[positions]
-    page = sheet.pages[sheet.page_index[lines[0]]]
-    _, words = expand_ranges(sheet.first_place[lines], sheet.first_place[lines + 1])
-    return read_table(sheet.places[words], sheet.texts, page.styles, page.rules)
+def _is_next_in_stack(before: TextLine, line: TextLine) -> bool:
+    follows = line.position == before.position + 1 and line.column == before.column and line.pitch <= _WIDEST_PITCH
+    return follows and (line.gaps > 1 or not is_caption(line.text))
