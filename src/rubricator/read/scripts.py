@@ -17,6 +17,7 @@ _SCRIPTS = np.zeros(0x323B1, np.int8)
 for _script, _ranges in _RANGES.items():
     for _first, _last in _ranges:
         _SCRIPTS[_first : _last + 1] = _script
+SCRIPT_TABLE = _SCRIPTS.tobytes()  # by code point; the last entry serves all beyond it
 
 
 def scripts_of(codes: Array) -> Array:

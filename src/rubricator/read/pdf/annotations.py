@@ -7,14 +7,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from rubricator.arrays import Array
+from rubricator.geometry import Rectangle
+from rubricator.read.pdf.frame import box_around
 from rubricator.read.pdf.graphics import SPECK
 from rubricator.read.pdf.opening import file_of
-from rubricator.read.pdfium import LOCK, Handle, address, bounded, read_string
+from rubricator.read.pdfium import LOCK, Handle, address, read_string
 
 _CONTENT = frozenset(
     {
@@ -36,11 +36,11 @@ _NOTE_SIZE = 10.0
 
 @dataclass(slots=True)
 class Annotations:
-    """Boxes are PDF's (left, bottom, right, top). `overlay` is the address of the form that draws them, or 0."""
+    """Boxes are unplaced. `overlay` is the address of the form that draws them, or 0."""
 
-    links: list[tuple[str, Array]] = field(default_factory=list)
-    strikes: list[Array] = field(default_factory=list)
-    marks: list[Array] = field(default_factory=list)
+    links: list[tuple[str, Rectangle]] = field(default_factory=list)
+    strikes: list[Rectangle] = field(default_factory=list)
+    marks: list[Rectangle] = field(default_factory=list)
     overlay: int = 0
 
 
@@ -93,22 +93,18 @@ def _is_speck(annotation: Handle) -> bool:
     return is_small and not raw.FPDFAnnot_CountAttachmentPoints(annotation)
 
 
-def _box(annotation: Handle) -> Array:
+def _box(annotation: Handle) -> Rectangle:
     box = raw.FS_RECTF()
     raw.FPDFAnnot_GetRect(annotation, box)
-    return _around(np.array([[box.left, box.bottom], [box.right, box.top]]))
+    return box_around((box.left, box.right), (box.bottom, box.top))
 
 
-def _around(points: Array) -> Array:
-    return bounded(np.concatenate([points.min(axis=0), points.max(axis=0)]))
-
-
-def _marked_boxes(annotation: Handle) -> list[Array]:
+def _marked_boxes(annotation: Handle) -> list[Rectangle]:
     """One for each line of the marked text."""
     corners, boxes = raw.FS_QUADPOINTSF(), []
     for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
         if raw.FPDFAnnot_GetAttachmentPoints(annotation, index, corners):
-            boxes.append(_around(np.frombuffer(bytes(corners), np.float32).reshape(4, 2)))
+            boxes.append(box_around(*([getattr(corners, axis + corner) for corner in "1234"] for axis in "xy")))
     return boxes or [_box(annotation)]
 
 
@@ -125,7 +121,8 @@ def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle, index: int) 
             drawing = missing().get(raw.FPDFPage_GetAnnotIndex(page, annotation), "")
             if kind == raw.FPDF_ANNOT_FREETEXT:
                 note = read_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
-                drawing += typeset(note, _box(annotation).tolist())
+                box = _box(annotation)
+                drawing += typeset(note, (box.left, -box.bottom, box.right, -box.top))
             wide = ctypes.cast(ctypes.create_string_buffer(f"{drawing}\0".encode("utf-16-le")), raw.FPDF_WIDESTRING)
             raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, wide)
     with ExitStack() as cleanup:

@@ -5,13 +5,14 @@ pdfium turns only some stretches round, and which depends on how the file draws 
 
 import re
 import unicodedata
+from bisect import bisect_left
+from itertools import accumulate, groupby, pairwise
 
-import numpy as np
-
-from rubricator.arrays import Array, changes
+from rubricator.geometry import Rectangle
+from rubricator.read import scripts
 from rubricator.read.page import RUN_GAP, WORD_GAP
-from rubricator.read.pdf.characters import Characters
-from rubricator.read.scripts import BACKWARD
+from rubricator.read.pdf.characters import AFTER_SPACE, BACKWARD, STARTS_LINE, TIED, Characters
+from rubricator.read.pdf.spacing import script_at
 
 _NARROWEST_SPACE = 0.13
 # One letter for each of Unicode's direction classes: letters, marks, digits, and what stands in or beside a number.
@@ -25,41 +26,50 @@ _BRACKETS = {bracket: pair for pair in ("()", "[]", "{}", "«»") for bracket in
 _Cluster = list[int]
 
 
-def put_in_logical_order(characters: Characters, scripts: Array) -> None:
-    """For the characters of one page."""
-    text = list(map(chr, characters.codes.tolist()))
-    classes = np.array(["%" if one == "%" else _CLASSES.get(unicodedata.bidirectional(one), "O") for one in text])
-    boxes, starts = characters.loose_boxes(slice(None)), characters.origins(slice(None))
-    size = np.maximum(characters.size[characters.run], 0.1)
-    page_share = _backward_share("".join(classes), 0.5)
-    stated_words = characters.after_space.cumsum()
-
-    # Marks stand above and below their line, so only letters say where one ends.
-    bases = np.flatnonzero(classes != "M")
-    breaks = np.abs(np.diff(starts[bases, 1])) > 0.55 * size[bases[1:]]
-    breaks |= changes(characters.askew[characters.run[bases]])[1:]
+def in_logical_order(characters: Characters) -> Characters:
+    text, places = list(characters.text), range(len(characters.text))
+    classes = "".join("%" if one == "%" else _CLASSES.get(unicodedata.bidirectional(one), "O") for one in text)
+    boxes, page_share = list(map(characters.loose_box, places)), _backward_share(classes, 0.5)
+    stated_words = list(accumulate(int(characters.has(place, AFTER_SPACE)) for place in places))
     order: list[int] = []
-    for row in np.split(np.arange(len(text)), bases[1:][breaks]):
-        if not (scripts[row] == BACKWARD).any() or characters.askew[characters.run[row[0]]]:
-            order += row.tolist()
+    for row in _rows(characters, classes):
+        is_mixed = any(script_at(characters.text, place) == scripts.BACKWARD and classes[place] != "M" for place in row)
+        if not is_mixed or characters.run_at(row.start).askew:
+            order += row
             continue
-        clusters = _clusters(row, classes[row] == "M", boxes, text)
-        pieces = _pieces(clusters, boxes, size, stated_words, classes)
-        row_share = _backward_share("".join(classes[row]), page_share)
+        pieces = _pieces(_clusters(row, classes, boxes, text), characters, boxes, stated_words, classes)
+        row_share = _backward_share(classes[row.start : row.stop], page_share)
         for piece in reversed(pieces) if row_share + page_share > 1 else pieces:
             pattern = "".join(classes[cluster[0]] if cluster else " " for cluster in piece)
             is_backward = 2 * _backward_share(pattern, row_share) + page_share > 1.5
             read = [piece[place] for place in _reading_order(pattern, is_backward)]
             if "R" in pattern or is_backward:
                 _face_brackets(read, text)
-            members = [member for cluster in read for member in cluster]
-            spaced = [cluster[0] for before, cluster in zip([[], *read], read, strict=False) if cluster and not before]
-            characters.after_space[members], characters.after_space[spaced] = False, True
-            characters.starts_line[members], characters.backward[members] = False, is_backward
-            characters.tied[members[1:]] = characters.starts_line[members[0]] = True
-            order += members
-    characters.codes[:] = list(map(ord, text))
-    characters.reorder(np.array(order))
+            order += _tie(read, characters, is_backward)
+    return characters.pick(order, "".join(text[place] for place in order))
+
+
+def _rows(characters: Characters, classes: str) -> list[range]:
+    """Marks stand above and below their line, so only letters say where one ends."""
+    starts = [0]
+    for before, place in pairwise(place for place, kind in enumerate(classes) if kind != "M"):
+        run, step = characters.run_at(place), abs(characters.baseline(place) - characters.baseline(before))
+        if step > 0.55 * max(run.size, 0.1) or run.askew != characters.run_at(before).askew:
+            starts.append(place)
+    return list(map(range, starts, [*starts[1:], len(classes)]))
+
+
+def _tie(read: list[_Cluster], characters: Characters, is_backward: bool) -> list[int]:
+    """Make one line of a piece that is in reading order, and return the places of its characters."""
+    members = [member for cluster in read for member in cluster]
+    for member in members:
+        characters.mark(member, AFTER_SPACE | STARTS_LINE, False)
+        characters.mark(member, BACKWARD, is_backward)
+        characters.mark(member, STARTS_LINE if member == members[0] else TIED)
+    for before, cluster in pairwise([[], *read]):
+        if cluster and not before:
+            characters.mark(cluster[0], AFTER_SPACE)
+    return members
 
 
 def _backward_share(classes: str, default: float) -> float:
@@ -67,38 +77,34 @@ def _backward_share(classes: str, default: float) -> float:
     return backward / (backward + forward) if backward + forward else default
 
 
-def _clusters(row: Array, is_mark: Array, boxes: Array, text: list[str]) -> list[_Cluster]:
+def _clusters(row: range, classes: str, boxes: list[Rectangle], text: list[str]) -> list[_Cluster]:
     """From left to right."""
-    bases, marks = row[~is_mark], row[is_mark]
-    bases = bases[(boxes[bases, 0] + boxes[bases, 2]).argsort(kind="stable")]
-    own_box = np.flatnonzero(changes(boxes[bases, 0]) | changes(boxes[bases, 2]))
-    clusters: list[_Cluster] = [part.tolist() for part in np.split(bases, own_box[1:])]
+    bases = sorted((place for place in row if classes[place] != "M"), key=lambda place: boxes[place].centre_x())
+    clusters = [list(own) for _, own in groupby(bases, lambda place: (boxes[place].left, boxes[place].right))]
     for cluster in clusters:
         # pdfium turns the letters of a ligature round, unless it has taken the ligature apart itself.
         letters = "".join(text[member] for member in cluster)
         if len(cluster) > 1 and letters not in _LIGATURES and not letters.isascii():
             cluster.reverse()
-    lefts = boxes[bases[own_box], 0]
-    under = (lefts.searchsorted((boxes[marks, 0] + boxes[marks, 2]) / 2) - 1).clip(0)
-    for mark, place in zip(marks.tolist(), under.tolist(), strict=True):
-        clusters[place].append(mark)
+    lefts = [boxes[cluster[0]].left for cluster in clusters]
+    for mark in (place for place in row if classes[place] == "M"):
+        clusters[max(bisect_left(lefts, boxes[mark].centre_x()) - 1, 0)].append(mark)
     return clusters
 
 
 def _pieces(
-    clusters: list[_Cluster], boxes: Array, size: Array, stated_words: Array, classes: Array
+    clusters: list[_Cluster], characters: Characters, boxes: list[Rectangle], stated_words: list[int], classes: str
 ) -> list[list[_Cluster]]:
     """The row cut at its wide gaps, with spaces put in."""
-    heads = np.array([cluster[0] for cluster in clusters])
-    gaps = (boxes[heads[1:], 0] - boxes[heads[:-1], 2]) / size[heads[1:]]
-    # pdfium can leave a space on the wrong side of a bracket, and the tail of a letter can reach across one.
-    letters = (classes[heads[1:]] == "R") & (classes[heads[:-1]] == "R")
-    stated = changes(stated_words[heads])[1:] & (gaps > np.where(letters, 0.02, _NARROWEST_SPACE))
     pieces = [[clusters[0]]]
-    for cluster, gap, is_stated in zip(clusters[1:], gaps.tolist(), stated.tolist(), strict=True):
+    for (before, *_), cluster in pairwise(clusters):
+        head = cluster[0]
+        gap = (boxes[head].left - boxes[before].right) / max(characters.run_at(head).size, 0.1)
+        # pdfium can leave a space on the wrong side of a bracket, and the tail of a letter can reach across one.
+        narrowest = 0.02 if classes[head] == classes[before] == "R" else _NARROWEST_SPACE
         if gap > RUN_GAP:
             pieces.append([])
-        elif gap > WORD_GAP or is_stated:
+        elif gap > WORD_GAP or (stated_words[head] != stated_words[before] and gap > narrowest):
             pieces[-1].append([])
         pieces[-1].append(cluster)
     return pieces

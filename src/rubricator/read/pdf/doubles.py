@@ -1,78 +1,141 @@
 """Text that is drawn twice, a hair apart, to look bold. It is read once, and as bold."""
 
+# Compiled with Cython.
+
+from typing import final
+
 import numpy as np
 
-from rubricator.arrays import Array, centres_inside, stacked
-from rubricator.read.pdf.characters import Characters
-from rubricator.read.pdf.objects import Objects
-from rubricator.read.pdfium import each_into
+from rubricator.c_types import FloatBuffer, IntBuffer
+from rubricator.geometry import HeightIndex, Rectangle
+from rubricator.read.pdf.characters import COPY, HIDDEN, THICKENED, Characters
+from rubricator.read.pdf.drawn_page import DrawnPage
+from rubricator.read.pdf.frame import FARTHEST, bounded
+from rubricator.read.pdf.objects import TEXT, PageObject
 
 _REACH = 0.1  # ems; the narrowest letters stand twice as far apart
 _LEAST_OFFSET, _MOST_OFFSET = 0.04, 1.0  # points
+_CELL, _MOST_COMPARED = 4.0, 32
 
 
-def find_copies(characters: Characters, words: Array, hidden: Array) -> tuple[Array, Array]:
-    """Which characters repeat another, and which are thickened by a copy."""
-    copies, thickened = np.zeros((2, len(hidden)), bool)
-    if not (doubtful := _may_repeat(characters, words)).any():
-        return copies, thickened
-    shown = np.flatnonzero(~hidden & doubtful[characters.page][characters.run])
-    points, size = characters.origins(shown), characters.size[characters.run[shown]]
-    height = stacked(points[:, 1], characters.page_of(shown))
-    pairs = np.sort(_coinciding(points[:, 0] + characters.codes[shown] * 3e9, height), axis=0)
-    offset = np.abs(points[pairs[0]] - points[pairs[1]]).max(axis=1)
-    near = offset < _REACH * size[pairs[0]]
-    pairs, shifted = shown[pairs[:, near]], offset[near] > _LEAST_OFFSET
+@final
+class PointGrid:
+    """Finds points that nearly coincide. They are numbered by the caller, and hashed by the cell that they lie in."""
+
+    _xs: FloatBuffer
+    _ys: FloatBuffer
+    _kinds: IntBuffer
+    _latest: IntBuffer  # for each bucket, its last point plus one
+    _earlier: IntBuffer  # for each point, the one before it in its bucket plus one
+    _mask: int
+
+    def __init__(self, count: int) -> None:
+        self._mask = 255
+        while self._mask < 4 * count:
+            self._mask = 2 * self._mask + 1
+        self._xs, self._ys = np.empty(count, np.float32), np.empty(count, np.float32)
+        self._kinds, self._earlier = np.empty(count, np.int32), np.empty(count, np.int32)
+        self._latest = np.zeros(self._mask + 1, np.int32)
+
+    def add(self, point: int, x: float, y: float, kind: int) -> int:
+        """Returns the nearest earlier point of this kind within `_MOST_OFFSET`, or -1."""
+        self._xs[point], self._ys[point], self._kinds[point] = x, y, kind
+        nearest, least = -1, _MOST_OFFSET
+        for column in range(_cell(x - _MOST_OFFSET), _cell(x + _MOST_OFFSET) + 1):
+            for row in range(_cell(y - _MOST_OFFSET), _cell(y + _MOST_OFFSET) + 1):
+                other, compared = int(self._latest[self._bucket(column, row, kind)]) - 1, 0
+                while other >= 0 and compared < _MOST_COMPARED:
+                    if self._kinds[other] == kind and self.offset(point, other) < least:
+                        nearest, least = other, self.offset(point, other)
+                    other, compared = int(self._earlier[other]) - 1, compared + 1
+        bucket = self._bucket(_cell(x), _cell(y), kind)
+        self._earlier[point], self._latest[bucket] = self._latest[bucket], point + 1
+        return nearest
+
+    def offset(self, point: int, other: int) -> float:
+        return float(max(abs(self._xs[point] - self._xs[other]), abs(self._ys[point] - self._ys[other])))
+
+    def _bucket(self, column: int, row: int, kind: int) -> int:
+        return (column + 1_000_003 * row + 7919 * kind) & self._mask
+
+
+def _cell(coordinate: float) -> int:
+    return int((bounded(coordinate) + FARTHEST) / _CELL)
+
+
+def mark_doubles(page: DrawnPage) -> None:
+    """Flag the characters that repeat another, and those that a copy thickens."""
+    if _may_repeat(page):
+        _mark_copies(page.characters)
+    if overstruck := _overstruck(page):
+        for place in range(len(page.characters.text)):
+            if page.characters.run_at(place).drawn in overstruck:
+                page.characters.mark(place, THICKENED)
+
+
+def _may_repeat(page: DrawnPage) -> bool:
+    """A quick look: two text objects start in one place, or two words end in one."""
+    runs, words = page.characters.runs, page.words
+    grid = PointGrid(len(runs) + len(words))
+    for index in range(len(runs)):
+        if grid.add(index, runs[index].x, runs[index].y, 0) >= 0:
+            return True
+    for index in range(len(words)):
+        if grid.add(len(runs) + index, words[index].right, words[index].baseline, 1) >= 0:
+            return True
+    return False
+
+
+def _mark_copies(characters: Characters) -> None:
+    count = len(characters.text)
+    grid, matched = PointGrid(count), bytearray(count)
+    pairs: list[tuple[int, int]] = []
+    for place in range(count):
+        if characters.has(place, HIDDEN):
+            matched[place] = 1
+            continue
+        x, y = characters.origin(place)
+        other = grid.add(place, x, y, ord(characters.text[place]))
+        if other >= 0 and grid.offset(place, other) < _REACH * characters.run_at(other).size:
+            pairs.append((other, place))
+            matched[other] = matched[place] = 1
     # Two texts that overlap may share a letter by chance. A copy repeats all that its text object draws.
-    run, matched = characters.run, hidden.copy()
-    matched[pairs] = True
-    is_whole = np.bincount(run, ~matched) == 0
-    pairs = np.where(is_whole[run[pairs[1]]], pairs, pairs[::-1])
-    # The letters of a ligature share one place, and one text object.
-    repeated = is_whole[run[pairs[1]]] & ((run[pairs[0]] != run[pairs[1]]) | shifted)
-    copies[pairs[1, repeated]] = thickened[pairs[0, repeated & shifted]] = True
-    return copies, thickened
+    runs, is_partial = characters.run_numbers, bytearray(len(characters.runs))
+    for place in range(count):
+        if not matched[place]:
+            is_partial[runs[place]] = 1
+    for earlier, later in pairs:
+        original, copy = (later, earlier) if is_partial[runs[later]] else (earlier, later)
+        is_shifted = grid.offset(original, copy) > _LEAST_OFFSET
+        # The letters of a ligature share one place, and one text object.
+        if not is_partial[runs[copy]] and (is_shifted or runs[original] != runs[copy]):
+            characters.mark(copy, COPY)
+            if is_shifted:
+                characters.mark(original, THICKENED)
 
 
-def _may_repeat(characters: Characters, words: Array) -> Array:
-    """A quick look at each page: two text objects start in one place, or two words end in one."""
-    doubtful = np.zeros(len(characters.frames.turns), bool)
-    for x, y, page in ((*characters.origin.T, characters.page), (words["box"][:, 2], words["baseline"], words["page"])):
-        doubtful[page[_coinciding(x, stacked(y, page))[0]]] = True
-    return doubtful
-
-
-def overstruck_runs(characters: Characters, objects: Objects, depths: Array) -> Array:
-    """pdfium passes over a text object that repeats one of the last few. Flags the runs that it has kept."""
-    found = np.zeros(len(depths), bool)
-    passed_over = objects.is_text
-    passed_over[depths] = False
-    copies = np.flatnonzero(passed_over)
-    boxes = _bounds(objects.drawn[copies])
-    inked = boxes[:, 3] - boxes[:, 1] > 0.1  # most hold only a space
-    if inked.any():
-        boxes, copies = boxes[inked], copies[inked]
-        runs = np.flatnonzero(np.isin(characters.page, objects.page[copies]))
-        own = _bounds(characters.drawn[runs])
-        copy, run = centres_inside(own, boxes, (characters.page[runs], objects.page[copies]))
-        offset, run = np.abs(own[run] - boxes[copy]).max(axis=1), runs[run]
-        shifted = (offset < _MOST_OFFSET) & (offset > _LEAST_OFFSET)
-        found[run[shifted & (objects.holder[copies[copy]] == objects.holder[depths[run]])]] = True
+def _overstruck(page: DrawnPage) -> set[PageObject]:
+    """pdfium passes over a text object that repeats one of the last few. These are the ones that it has kept."""
+    found: set[PageObject] = set()
+    is_read = bytearray(len(page.objects))
+    for run in page.characters.runs:
+        is_read[run.drawn.depth] = 1
+    # Most of the others hold only a space.
+    copies: list[PageObject] = [
+        one for one in page.objects if one.kind == TEXT and not is_read[one.depth] and one.height() > 0.1
+    ]
+    if not copies:
+        return found
+    tops = HeightIndex([one.top for one in copies])
+    for run in page.characters.runs:
+        for index in tops.between(run.drawn.top - _MOST_OFFSET, run.drawn.top + _MOST_OFFSET):
+            copy = copies[index]
+            is_shifted = _LEAST_OFFSET < _offset(copy, run.drawn) < _MOST_OFFSET
+            if is_shifted and copy.holder == run.drawn.holder and copy.holds_centre_of(run.drawn):
+                found.add(run.drawn)
     return found
 
 
-def _bounds(drawn: Array) -> Array:
-    return each_into("FPDFPageObj_GetBounds", drawn, dtype="f4", width=4)
-
-
-def _coinciding(x: Array, y: Array) -> Array:
-    """Two rows of positions: the neighbours among points that lie within the offset of each other."""
-    downward = y.argsort(kind="stable")
-    level = np.zeros(len(y))
-    level[downward[1:]] = (np.diff(y[downward]) > _MOST_OFFSET).cumsum()
-    key = level * 3e4 + x
-    order = key.argsort(kind="stable")
-    near = np.flatnonzero(np.diff(key[order]) < _MOST_OFFSET)
-    pairs = np.stack([order[near], order[near + 1]])
-    found: Array = pairs[:, np.abs(y[pairs[0]] - y[pairs[1]]) < _MOST_OFFSET]
-    return found
+def _offset(box: Rectangle, other: Rectangle) -> float:
+    across = max(abs(box.left - other.left), abs(box.right - other.right))
+    return max(across, abs(box.top - other.top), abs(box.bottom - other.bottom))

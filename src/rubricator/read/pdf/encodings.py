@@ -3,13 +3,14 @@
 Text with few vowels makes a font suspect. Its glyphs then decide: an "e" is short, a "T" tall, and a "p" hangs down.
 """
 
+# Compiled with Cython.
+
 import re
-import string
 
-import numpy as np
-
-from rubricator.arrays import Array
-from rubricator.read.pdf.characters import UNKNOWN, Characters
+from rubricator.read.pdf.binding import Function
+from rubricator.read.pdf.characters import AFTER_SPACE, HIDDEN, UNKNOWN, Characters
+from rubricator.read.pdf.objects import PageObject
+from rubricator.read.pdf.runs import Font
 
 # Every language in Latin letters has far more vowels. Letters that a false map has shuffled have about 0.15.
 _LETTERS_TO_JUDGE, _FEWEST_VOWELS, _SUSPECT_VOWELS = 300, 0.2, 0.27
@@ -20,71 +21,109 @@ _HOLDS_SIGNS = re.compile(
     r"(?i)math|sym|dings|bats|icon|awesome|bar ?code|3 ?of ?9|micr\b|^(?:cm|lm|tx|px|mt|ms|eu)"
 ).search
 
-_VOWEL, _CONSONANT, _OTHER, _MEANINGLESS, _KIND_COUNT = range(1, 6)
-_KINDS = np.full(0x10000, _OTHER, np.int8)
-_KINDS[0xE000:0xF900] = _KINDS[UNKNOWN] = _MEANINGLESS
-_KINDS[list(string.ascii_letters.encode())] = _CONSONANT
-_KINDS[list(b"AEIOUYaeiouy")] = _VOWEL
-_KINDS[list(b"0123456789.,-_")] = 0  # figures, leaders and blanks say nothing either way
+# Figures, leaders and blanks are `_NEUTRAL`: they say nothing either way.
+_NEUTRAL, _VOWEL, _CONSONANT, _OTHER, _MEANINGLESS = range(5)
+_KIND_OF = {
+    **dict.fromkeys(b"0123456789.,-_", _NEUTRAL),
+    **dict.fromkeys(b"AEIOUYaeiouy", _VOWEL),
+    **dict.fromkeys(b"BCDFGHJKLMNPQRSTVWXZbcdfghjklmnpqrstvwxz", _CONSONANT),
+}
+_ASCII_KINDS: bytes = bytes([_KIND_OF.get(code, _OTHER) for code in range(128)])
 
-_SHORT, _TALL, _HANGING = 1, 2, 3
-_SHAPES = np.zeros(0x101, np.int8)
-_SHAPES[list(b"acemnorsuvwxz")] = _SHORT
-_SHAPES[list(b"ABCDEFGHIKLMNOPRSTUVWXYZbdhkl!\"#%&'?")] = _TALL
-_SHAPES[[ord(letter) for letter in "ÀÁÂÃÄÅÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜàáâãäåèéêëìíîïðñòóôõöùúûü"]] = _TALL
-_SHAPES[list(b"gpqy")] = _HANGING
-
-
-def is_garbled(codes: Array) -> bool:
-    """A whole page's text, whatever its fonts and glyphs."""
-    _, vowels, consonants, _, meaningless = np.bincount(_KINDS.take(codes, mode="clip"), minlength=_KIND_COUNT).tolist()
-    letters = vowels + consonants
-    shuffled = letters > max(_LETTERS_TO_JUDGE, len(codes) / 2) and vowels < _FEWEST_VOWELS * letters
-    return bool(shuffled or meaningless > _MOST_MEANINGLESS * len(codes))
+_SHORT, _TALL, _HANGING = range(3)
+_SHAPES = {
+    **dict.fromkeys("acemnorsuvwxz", _SHORT),
+    **dict.fromkeys("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl!\"#%&'?", _TALL),
+    **dict.fromkeys("ÀÁÂÃÄÅÈÉÊËÌÍÎÏÑÒÓÔÕÖÙÚÛÜàáâãäåèéêëìíîïðñòóôõöùúûü", _TALL),
+    **dict.fromkeys("gpqy", _HANGING),
+}
+_HAS_MAP_ERROR: Function = Function("FPDFText_HasUnicodeMapError")
 
 
-def find_false_runs(characters: Characters, hidden: Array) -> Array:
-    fonts, kinds = characters.fonts, _KINDS.take(characters.codes, mode="clip") * ~hidden
-    cells = (_KIND_COUNT * fonts).take(characters.run) + kinds
-    counts = np.bincount(cells, minlength=_KIND_COUNT * (fonts.max() + 1))
-    vowels, judged = counts[_VOWEL::_KIND_COUNT], counts.reshape(-1, _KIND_COUNT)[:, 1:].sum(axis=1)
-    is_false = (judged >= _FEWEST) & (vowels < _SUSPECT_VOWELS * judged)
-    for suspect in np.flatnonzero(is_false).tolist():
-        first = (uses_it := fonts == suspect).argmax()
-        name, page = characters.styles[characters.style[first]].font, characters.on_page(characters.page[first])
-        is_false[suspect] = False
-        if not _HOLDS_SIGNS(name):
-            # Bullets and mathematical signs stand alone, while letters follow one another.
-            own = uses_it[characters.run[page]] & ~hidden[page]
-            follows = own[1:] & own[:-1] & ~characters.after_space[page][1:] & (kinds[page][1:] > 0)
-            sample = np.flatnonzero(follows)[:_SAMPLE] + page.start + 1
-            # TeX's bitmap fonts have neither a name nor a map, and need none.
-            is_false[suspect] = len(sample) >= _FEWEST and (
-                (bool(name) and _is_unmapped(characters, sample)) or _misfits(characters, sample)
-            )
-    found: Array = is_false[fonts]
-    return found
+def _kind_at(text: str, place: int) -> int:
+    code = ord(text[place])
+    if code < 128:
+        return _ASCII_KINDS[code]
+    return _MEANINGLESS if 0xE000 <= code < 0xF900 or code == UNKNOWN else _OTHER
 
 
-def _is_unmapped(characters: Characters, sample: Array) -> bool:
-    """Without a map, pdfium takes a glyph's number for its letter."""
-    codes, places = characters.codes[sample], characters.inked[sample]
-    stated = characters.source.ask("FPDFText_GetUnicode", places)
-    unmapped = characters.source.ask("FPDFText_HasUnicodeMapError", places) > 0
-    unmapped &= codes == stated  # and not since spelled out
-    unmapped |= _KINDS.take(codes, mode="clip") == _MEANINGLESS
-    return bool(unmapped.mean() > _MOST_UNMAPPED and len(set(stated.tolist())) >= _FEWEST_DISTINCT)
+def is_garbled(text: str) -> bool:
+    """A whole page's characters, whatever their fonts and glyphs."""
+    vowels, letters, meaningless = 0, 0, 0
+    for place in range(len(text)):
+        kind = _kind_at(text, place)
+        vowels += kind == _VOWEL
+        letters += kind == _VOWEL
+        letters += kind == _CONSONANT
+        meaningless += kind == _MEANINGLESS
+    shuffled = letters > _LETTERS_TO_JUDGE and 2 * letters > len(text) and vowels < _FEWEST_VOWELS * letters
+    return shuffled or meaningless > _MOST_MEANINGLESS * len(text)
 
 
-def _misfits(characters: Characters, sample: Array) -> bool:
-    stated = _SHAPES.take(characters.codes[sample], mode="clip")
-    sample, stated = sample[stated > 0], stated[stated > 0]
-    run = characters.run[sample]
-    if len(np.unique(characters.codes[sample])) < _FEWEST_DISTINCT or characters.askew[run].any():
+def find_false_text(characters: Characters) -> list[PageObject]:
+    """The text objects whose font is false."""
+    for place in range(len(characters.text)):
+        if not characters.has(place, HIDDEN):
+            font, kind = characters.run_at(place).font, _kind_at(characters.text, place)
+            font.telling += kind != _NEUTRAL
+            font.vowels += kind == _VOWEL
+    false_fonts = {font for font in characters.fonts if _is_false(font, characters)}
+    return [run.drawn for run in characters.runs if run.font in false_fonts] if false_fonts else []
+
+
+def _is_false(font: Font, characters: Characters) -> bool:
+    if font.telling < _FEWEST or font.vowels >= _SUSPECT_VOWELS * font.telling or _HOLDS_SIGNS(font.name):
         return False
-    rise = characters.origins(sample)[:, 1] - characters.glyph_boxes(sample)[:, 1::2].T
-    top, bottom = rise / np.maximum(characters.size[run], 0.1)
-    is_tall = top > min(0.87 * top.max(), _HIGHEST_SHORT)
-    drawn = np.where(is_tall, _TALL, np.where(bottom < -0.1, _HANGING, _SHORT))
+    sample = _sample(font, characters)
+    # TeX's bitmap fonts have neither a name nor a map, and need none.
+    return len(sample) >= _FEWEST and (
+        (font.name != "" and _is_unmapped(characters, sample)) or _misfits(characters, sample)
+    )
+
+
+def _sample(font: Font, characters: Characters) -> list[int]:
+    """Places of the font's letters. Bullets and mathematical signs stand alone, while letters follow one another."""
+    sample: list[int] = []
+    follows_one = False
+    for place in range(len(characters.text)):
+        is_own = characters.run_at(place).font is font and not characters.has(place, HIDDEN)
+        if is_own and follows_one and not characters.has(place, AFTER_SPACE) and _kind_at(characters.text, place):
+            sample.append(place)
+            if len(sample) == _SAMPLE:
+                break
+        follows_one = is_own
+    return sample
+
+
+def _is_unmapped(characters: Characters, sample: list[int]) -> bool:
+    """Without a map, pdfium takes a glyph's number for its letter."""
+    unmapped, codes = 0, set()
+    for place in sample:
+        stated = characters.stated_code(place)
+        codes.add(stated)
+        has_error = _HAS_MAP_ERROR.number(characters.text_page, characters.position(place)) > 0
+        is_as_stated = ord(characters.text[place]) == stated  # and not since spelled out
+        if (has_error and is_as_stated) or _kind_at(characters.text, place) == _MEANINGLESS:
+            unmapped += 1
+    return unmapped > _MOST_UNMAPPED * len(sample) and len(codes) >= _FEWEST_DISTINCT
+
+
+def _misfits(characters: Characters, sample: list[int]) -> bool:
+    text = characters.text
+    places: list[int] = [place for place in sample if text[place] in _SHAPES]
+    if len({text[place] for place in places}) < _FEWEST_DISTINCT:
+        return False
+    # In ems above the baseline.
+    tops: list[float] = []
+    bottoms: list[float] = []
+    for place in places:
+        run, box, baseline = characters.run_at(place), characters.glyph_box(place), characters.baseline(place)
+        if run.askew:
+            return False
+        tops.append((baseline - box.top) / max(run.size, 0.1))
+        bottoms.append((baseline - box.bottom) / max(run.size, 0.1))
+    highest_short = min(0.87 * max(tops), _HIGHEST_SHORT)
+    drawn = [_TALL if tops[k] > highest_short else _HANGING if bottoms[k] < -0.1 else _SHORT for k in range(len(tops))]
+    misfits = [k for k in range(len(places)) if drawn[k] != _SHAPES[text[places[k]]]]
     # Capitals alone are all of one height, whichever letters they are said to be.
-    return bool((drawn == _SHORT).mean() > 0.2 and (drawn != stated).mean() > _MOST_MISFITS)
+    return drawn.count(_SHORT) / len(drawn) > 0.2 and len(misfits) / len(drawn) > _MOST_MISFITS

@@ -1,13 +1,10 @@
 """A font's name, weight and slant. pdfium's own weight is unreliable, so the name speaks first."""
 
-import ctypes
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
-from pypdfium2 import raw
-
-from rubricator.read.pdfium import read_string
+from rubricator.read.page import Style
 
 _SUBSET_PREFIX = re.compile(r"^(?:[A-Z]{6}\+)+")
 _BOLD = re.compile(
@@ -24,26 +21,26 @@ _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
 _BOLD_WEIGHT = 600
 
 
-class Font(NamedTuple):
-    name: str
-    bold: bool
-    italic: bool
-
-
-def read_font(font_address: int) -> Font:
-    font = ctypes.cast(font_address, raw.FPDF_FONT)
-    name = read_string(raw.FPDFFont_GetBaseFontName, font, encoding="utf-8")
-    return describe_font(name, max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font))
-
-
 def whole_font(name: str) -> str:
     """Without the prefix that marks a subset."""
     return _SUBSET_PREFIX.sub("", name)
 
 
 @lru_cache(maxsize=1024)
-def describe_font(name: str, flags: int, weight: int) -> Font:
+def describe_font(name: str, flags: int, weight: int) -> tuple[str, bool, bool]:
+    """Its name, and whether it is bold and whether italic."""
     name = whole_font(name)
     heavy = bool(flags & _FORCE_BOLD_FLAG) or weight >= _BOLD_WEIGHT
     bold = bool(_BOLD.search(name)) or (heavy and not _KNOWN_REGULAR.search(name))
-    return Font(name, bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name)))
+    return name, bold, bool(flags & _ITALIC_FLAG or _ITALIC.search(name))
+
+
+@lru_cache(maxsize=1024)
+def style_of(font: str, size: float, color: int, bold: bool, italic: bool) -> Style:
+    return Style(font, size, f"#{color:06x}", bold, italic)
+
+
+@lru_cache(maxsize=1024)
+def restyled(style: Style, **change: Any) -> Style:
+    """A variant of the style, which is one object for all the words that get it."""
+    return style._replace(**change)

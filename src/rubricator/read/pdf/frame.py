@@ -1,31 +1,74 @@
-"""From PDF pages' own coordinates to their reading frames."""
+"""From a PDF page's own coordinates to its reading frame.
 
-import numpy as np
+A PDF's y grows upwards. A `Rectangle` that is not yet placed in the frame holds the PDF's coordinates with y negated.
+"""
 
-from rubricator.arrays import Array, turn_boxes
+# Compiled with Cython.
+
+from collections.abc import Sequence
+from typing import final
+
+from rubricator.geometry import HeightIndex, Rectangle
+
+FARTHEST = 1e7
 
 
-class Frames:
-    """For each page, its visible part in PDF coordinates, and the clockwise quarter turns that set its text upright."""
+def bounded(value: float) -> float:
+    """A damaged file can hold any number, or NaN. The result then lies far off any page, and is safe to work with."""
+    return min(value, FARTHEST) if value > -FARTHEST else -FARTHEST
 
-    def __init__(self, bounds: Array, turns: Array) -> None:
-        self._left, bottom, right, self._top = bounds.T
-        self._unturned = np.stack([right - self._left, self._top - bottom])
-        self.turns = turns
-        self.width, self.height = np.where(turns % 2, self._unturned[::-1], self._unturned)
 
-    def place(self, boxes: Array, page: Array) -> Array:
-        """Boxes given as PDF's (left, bottom, right, top), each in the reading frame of its page."""
-        return self.place_edges(boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3], page)
+def box_around(xs: Sequence[float], ys: Sequence[float]) -> Rectangle:
+    """The unplaced box of some points in the PDF's coordinates."""
+    return Rectangle(bounded(min(xs)), -bounded(max(ys)), bounded(max(xs)), -bounded(min(ys)))
 
-    def place_edges(self, left: Array, bottom: Array, right: Array, top: Array, page: Array) -> Array:
-        x, y = self._left[page], self._top[page]
-        placed = np.array([left - x, y - top, right - x, y - bottom]).T
-        for turns in set(self.turns.tolist()) - {0}:
-            chosen = self.turns[page] == turns
-            width, height = self._unturned[:, page[chosen]]
-            placed[chosen] = turn_boxes(placed[chosen], width, height, turns)
-        return placed
 
-    def place_points(self, points: Array, page: Array) -> Array:
-        return self.place_edges(points[:, 0], points[:, 1], points[:, 0], points[:, 1], page)[:, :2]
+@final
+class Frame:
+    """The visible part of a page, after the clockwise quarter `turns` that set its text upright."""
+
+    turns: int
+    width: float
+    height: float
+    _visible: Rectangle
+
+    def __init__(self, visible: Rectangle, turns: int) -> None:
+        self._visible, self.turns = visible, turns
+        self.width = visible.height() if turns % 2 else visible.width()
+        self.height = visible.width() if turns % 2 else visible.height()
+
+    def edges(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
+        """The left, top, right and bottom in this frame of a box in the PDF's coordinates."""
+        x, y = self._visible.left, -self._visible.top
+        left, top, right, bottom = left - x, y - top, right - x, y - bottom
+        if self.turns == 0:
+            return left, top, right, bottom
+        if self.turns == 1:
+            return self.width - bottom, left, self.width - top, right
+        if self.turns == 2:
+            return self.width - right, self.height - bottom, self.width - left, self.height - top
+        return top, self.height - right, bottom, self.height - left
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        left, top, _, _ = self.edges(x, y, x, y)
+        return left, top
+
+    def place(self, box: Rectangle) -> Rectangle:
+        left, top, right, bottom = self.edges(box.left, -box.bottom, box.right, -box.top)
+        return Rectangle(left, top, right, bottom)
+
+
+@final
+class CentreIndex:
+    """Finds boxes by where their centres lie."""
+
+    heights: HeightIndex
+    _boxes: list[Rectangle]
+
+    def __init__(self, boxes: Sequence[Rectangle]) -> None:
+        self._boxes = list(boxes)
+        self.heights = HeightIndex([box.centre_y() for box in self._boxes])
+
+    def inside(self, area: Rectangle) -> list[int]:
+        """The positions of the boxes whose centres the area holds."""
+        return [k for k in self.heights.between(area.top, area.bottom) if area.holds_centre_of(self._boxes[k])]

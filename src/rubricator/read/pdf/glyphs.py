@@ -4,16 +4,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-import numpy as np
-
-from rubricator.arrays import expand_ranges
-from rubricator.read.pdf.characters import UNKNOWN, Characters
+from rubricator.read.pdf.characters import AFTER_SPACE, STARTS_LINE, UNKNOWN, Characters
 
 _TEX = dict(zip([*range(0x0B, 0x10), *range(0x1B, 0x20)], ["ff", "fi", "fl", "ffi", "ffl"] * 2, strict=True))
 _CALIBRI = {0x14C: "ft", 0x19E: "tf", 0x19F: "ti", 0x1A9: "tt", 0x1AB: "tti"}
 _MAY_BE_CALIBRI = re.compile(r"Calibri|CIDFont").search  # Windows prints every font under the second name
-_IS_DOUBTFUL = np.zeros(0x10000, bool)
-_IS_DOUBTFUL[[UNKNOWN, *_CALIBRI]] = True
+_DOUBTFUL = "".join(map(chr, [UNKNOWN, *_CALIBRI]))
 
 # Looking up a glyph's name is slow, and those of bullets and of TeX's signs tell nothing.
 _HAS_NO_NAMES = re.compile(r"(?i)dings|symbol|^(?:cm|lm|ms[ab]|eu|[tp]x)").search
@@ -37,21 +33,20 @@ _LINOTYPE = {
 GlyphNames = dict[tuple[str, int], set[str]]  # by font and code
 
 
-def spell_out(characters: Characters, glyph_names: Callable[[int], GlyphNames]) -> Characters:
-    """`glyph_names` gives those of one of the pages."""
-    places = np.flatnonzero(_IS_DOUBTFUL.take(characters.codes, mode="clip"))
-    if not len(places):
+def spell_out(characters: Characters, glyph_names: Callable[[], GlyphNames]) -> Characters:
+    """`glyph_names` gives those of the page."""
+    text = characters.text
+    if not any(map(text.__contains__, _DOUBTFUL)):
         return characters
-    codes, runs = characters.source.ask("FPDFText_GetUnicode", characters.inked[places]), characters.run[places]
     spelled, glyph_names = {}, cache(glyph_names)
-    for place, code, style in zip(places.tolist(), codes.tolist(), characters.style[runs].tolist(), strict=True):
-        font = characters.styles[style].font
+    for place in (found.start() for found in re.finditer(f"[{_DOUBTFUL}]", text)):
+        code, font = characters.stated_code(place), characters.run_at(place).font.name
         letters = None
         if code in _CALIBRI or not font:  # TeX's bitmap fonts have no name
             known = _CALIBRI if _MAY_BE_CALIBRI(font) else {} if font else _TEX
             letters = known.get(code) if _is_in_a_word(characters, place) else None
         elif 0 < code < 256 and not _HAS_NO_NAMES(font):
-            names = glyph_names(int(characters.page[characters.run[place]])).get((font, code), ())
+            names = glyph_names().get((font, code), ())
             readings = {_named(name) for name in names} - {None}
             letters = readings.pop() if len(readings) == 1 else None
         if letters:
@@ -65,19 +60,21 @@ def _named(name: str) -> str | None:
 
 
 def _is_in_a_word(characters: Characters, place: int) -> bool:
-    before, after = (
-        characters.text(neighbour, neighbour + 1) if not characters.after_space[gap : gap + 1].all() else ""
-        for neighbour, gap in ((place - 1, place), (place + 1, place + 1))
-    )
+    text, following = characters.text, place + 1
+    before = "" if characters.has(place, AFTER_SPACE) else text[place - 1]
+    after = "" if following == len(text) or characters.has(following, AFTER_SPACE) else text[following]
     # At the start of a word, Calibri's "ft" is the Ō of a Japanese name.
-    return bool(re.search("[a-z]", before + after) and (before or characters.codes[place] != ord("Ō")))
+    return bool(re.search("[a-z]", before + after) and (before or text[place] != "Ō"))
 
 
 def _replaced(characters: Characters, spelled: dict[int, str]) -> Characters:
-    counts, is_spelled = np.ones(len(characters.codes), int), np.zeros(len(characters.codes), bool)
-    counts[list(spelled)], is_spelled[list(spelled)] = list(map(len, spelled.values())), True
-    source, part = expand_ranges(np.zeros_like(counts), counts)
-    characters = characters.pick(source)
-    characters.codes[is_spelled[source]] = list(map(ord, "".join(spelled.values())))
-    characters.after_space[part > 0] = characters.starts_line[part > 0] = False
+    places, letters = list(range(len(characters.text))), list(characters.text)
+    for place, spelling in spelled.items():
+        places += [place] * (len(spelling) - 1)
+        letters[place] = spelling
+    characters, added = characters.pick(sorted(places), "".join(letters)), 0
+    for place, spelling in spelled.items():
+        for _ in spelling[1:]:
+            added += 1
+            characters.mark(place + added, AFTER_SPACE | STARTS_LINE, False)
     return characters

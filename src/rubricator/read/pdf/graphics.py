@@ -1,59 +1,80 @@
-"""The rules, boxes, curves and images of some pages."""
+"""The rules, boxes, curves and images of a page."""
 
-import numpy as np
-from pypdfium2 import raw
+# Compiled with Cython.
 
-from rubricator.arrays import Array
-from rubricator.read.page import CURVE, FILL, FRAME, GRAPHIC, HORIZONTAL, IMAGE, VERTICAL
-from rubricator.read.pdf.frame import Frames
-from rubricator.read.pdf.objects import Objects
-from rubricator.read.pdfium import each, each_into
+from rubricator.read.page import CURVE, FILL, FRAME, HORIZONTAL, IMAGE, VERTICAL
+from rubricator.read.pdf.binding import Function, scratch_float, scratch_int
+from rubricator.read.pdf.frame import Frame, bounded
+from rubricator.read.pdf.objects import PATH, TEXT, PageObject
+from rubricator.read.words import Graphic
 
 SPECK = 2.0  # points; anything that is no larger either way is passed over
 _RULE_THICKNESS, _BROAD_STROKE = 3.2, 5.0
-_RECTANGLE_SEGMENTS = (4, 5, 6)
-_LUMA = np.array([0.299, 0.587, 0.114]) / 255
+_FEWEST_SEGMENTS, _MOST_SEGMENTS = 4, 6  # of a rectangle
+
+_DRAW_MODE: Function = Function("FPDFPath_GetDrawMode")
+_SEGMENT_COUNT: Function = Function("FPDFPath_CountSegments")
+_FILL_COLOR: Function = Function("FPDFPageObj_GetFillColor")
+_STROKE_COLOR: Function = Function("FPDFPageObj_GetStrokeColor")
+_STROKE_WIDTH: Function = Function("FPDFPageObj_GetStrokeWidth")
+_MATRIX: Function = Function("FPDFPageObj_GetMatrix")
 
 
-def shade_of(colors: Array) -> Array:
-    shades: Array = colors[:, :3] @ _LUMA
-    return shades
+def read_color(handle: int, of_stroke: bool) -> tuple[int, int]:
+    """An object's colour as 0xRRGGBB, and its opacity from 0 to 255."""
+    (_STROKE_COLOR if of_stroke else _FILL_COLOR).ask(handle)
+    return scratch_int(0) << 16 | scratch_int(1) << 8 | scratch_int(2), scratch_int(3)
 
 
-def read_graphics(objects: Objects, frames: Frames) -> Array:
-    depths = np.flatnonzero(~objects.is_text)
-    page = objects.page[depths]
-    left, top, right, bottom = boxes = frames.place(objects.boxes.take(depths, axis=0), page).T
-    width, height = right - left, bottom - top
-    on_page = (right > 0) & (bottom > 0) & (left < frames.width[page]) & (top < frames.height[page])
-    shown = on_page & (np.maximum(width, height) > SPECK)
-    kind, shade = np.full(len(depths), IMAGE), np.full(len(depths), -1.0)
-
-    path = np.flatnonzero(shown & (objects.types[depths] == raw.FPDF_PAGEOBJ_PATH))
-    paths = objects.drawn[depths[path]]
-    filled, stroked = each_into("FPDFPath_GetDrawMode", paths, dtype="i4", width=2).T > 0
-    colors = each_into("FPDFPageObj_GetFillColor", paths[filled], dtype="u4", width=4)
-    shade[path[filled]] = np.where(colors[:, 3] > 0, shade_of(colors), -1)
-    filled[filled] = colors[:, 3] > 0
-    shown[path] = filled | stroked
-    segments = each("FPDFPath_CountSegments", paths)
-    rectangle = (segments >= _RECTANGLE_SEGMENTS[0]) & (segments <= _RECTANGLE_SEGMENTS[-1])
-    kind[path] = np.where(rectangle, np.where(filled, FILL, FRAME), CURVE)
-    kind[(height <= _RULE_THICKNESS) & (width > 1.5 * height)] = HORIZONTAL
-    kind[(width <= _RULE_THICKNESS) & (height > 1.5 * width)] = VERTICAL
-    if (is_stroke := stroked & ~filled & (kind[path] == CURVE)).any():
-        shade[path[is_stroke]] = _stroke_shades(paths[is_stroke])
-
-    graphics = np.zeros(len(depths), GRAPHIC)
-    graphics["box"], graphics["kind"], graphics["shade"] = boxes.T, kind, shade
-    graphics["depth"], graphics["page"] = depths, page
-    return graphics.compress(shown)
+def shade_of(color: int) -> float:
+    return (299 * (color >> 16) + 587 * (color >> 8 & 255) + 114 * (color & 255)) / 255_000
 
 
-def _stroke_shades(strokes: Array) -> Array:
-    """A broad stroke covers what lies under it, as a fill does."""
-    matrices = each_into("FPDFPageObj_GetMatrix", strokes, dtype="f4", width=6, as_struct=True)
-    stated = each_into("FPDFPageObj_GetStrokeWidth", strokes, dtype="f4", width=1)[:, 0]
-    is_broad, shades = stated * np.abs(matrices[:, :4]).max(axis=1) > _BROAD_STROKE, np.full(len(strokes), -1.0)
-    shades[is_broad] = shade_of(each_into("FPDFPageObj_GetStrokeColor", strokes[is_broad], dtype="u4", width=4))
-    return shades
+def is_filled(graphic: Graphic) -> bool:
+    return graphic.kind in (FILL, CURVE) and graphic.shade >= 0
+
+
+def read_graphics(objects: list[PageObject], frame: Frame) -> list[Graphic]:
+    graphics = []
+    for drawn in objects:
+        if drawn.kind == TEXT or max(drawn.width(), drawn.height()) <= SPECK:
+            continue
+        left, top, right, bottom = frame.edges(drawn.left, -drawn.bottom, drawn.right, -drawn.top)
+        if right <= 0 or bottom <= 0 or left >= frame.width or top >= frame.height:
+            continue
+        graphic = Graphic(left, top, right, bottom, IMAGE)
+        graphic.depth = drawn.depth
+        if graphic.height() <= _RULE_THICKNESS and graphic.width() > 1.5 * graphic.height():
+            graphic.kind = HORIZONTAL
+        elif graphic.width() <= _RULE_THICKNESS and graphic.height() > 1.5 * graphic.width():
+            graphic.kind = VERTICAL
+        if drawn.kind != PATH or _read_path(graphic, drawn.handle):
+            graphics.append(graphic)
+    return graphics
+
+
+def _read_path(graphic: Graphic, path: int) -> bool:
+    """Set the graphic's shade, and its kind unless it is a rule. Returns whether the path paints anything."""
+    _DRAW_MODE.ask(path)
+    filled, stroked = scratch_int(0) > 0, scratch_int(1) > 0
+    if filled:
+        color, opacity = read_color(path, False)
+        filled = opacity > 0
+        graphic.shade = shade_of(color) if filled else -1.0
+    if graphic.kind == IMAGE:
+        is_rectangle = _FEWEST_SEGMENTS <= _SEGMENT_COUNT.number(path) <= _MOST_SEGMENTS
+        graphic.kind = CURVE if not is_rectangle else FILL if filled else FRAME
+    # A broad stroke covers what lies under it, as a fill does.
+    if graphic.kind == CURVE and stroked and not filled and _stroke_width(path) > _BROAD_STROKE:
+        color, opacity = read_color(path, True)
+        graphic.shade = shade_of(color)
+    return filled or stroked
+
+
+def _stroke_width(path: int) -> float:
+    _MATRIX.ask(path)
+    scale = 0.0
+    for index in range(4):
+        scale = max(scale, abs(bounded(scratch_float(index))))
+    _STROKE_WIDTH.ask(path)
+    return scale * bounded(scratch_float(0))

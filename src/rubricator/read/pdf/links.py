@@ -1,49 +1,40 @@
 """The links on words, less those whose address could give away what is covered."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
-from rubricator.arrays import Array, centres_inside, runs_of
-from rubricator.read.page import CURVE, FILL, Style
-from rubricator.read.pdf.characters import Characters
-from rubricator.read.pdf.words import restyle
+from rubricator.geometry import Rectangle
+from rubricator.read.pdf.characters import HIDDEN
+from rubricator.read.pdf.drawn_page import DrawnPage
+from rubricator.read.pdf.fonts import restyled
+from rubricator.read.pdf.frame import CentreIndex
+from rubricator.read.pdf.graphics import is_filled
+from rubricator.read.words import Graphic, Word
 
 _DARK, _LOWEST_BAR = 0.5, 5.0
 
-
-def apply_links(words: Array, styles: list[Style], targets: Sequence[str | None], boxes: Array, page: Array) -> None:
-    link, word = centres_inside(words["box"], boxes, (words["page"], page))
-    for number, own in runs_of(link):
-        if target := targets[number]:
-            restyle(words, styles, word[own], link=target)
+Link = tuple[str, Rectangle]  # its address, and where it lies
 
 
-def uncovered_targets(
-    targets: Sequence[str],
-    boxes: Array,
-    page: Array,
-    characters: Characters,
-    hidden: Array,
-    words: Array,
-    graphics: Array,
-) -> list[str | None]:
-    """None for each link that is partly covered, and for the others on its page that have the same address."""
-    places = np.flatnonzero(hidden)
-    covered = centres_inside(characters.loose_boxes(places), boxes, (characters.page_of(places), page))[0]
+def apply_links(words: list[Word], links: list[Link]) -> None:
+    centres = CentreIndex(words)
+    for target, box in links:
+        for index in centres.inside(box) if target else ():
+            words[index].style = restyled(words[index].style, link=target)
 
+
+def uncovered_links(page: DrawnPage, links: list[Link]) -> list[Link]:
+    """Without those that are partly covered, and the others that have the same address."""
+    hidden = CentreIndex([page.characters.loose_box(place) for place in page.characters.having(HIDDEN)])
     # A proper redaction takes the letters away and leaves a bar, but often forgets the link. An icon is about square.
-    kind, (widths, heights) = graphics["kind"], (graphics["box"][:, 2:] - graphics["box"][:, :2]).T
-    is_filled = ((kind == FILL) | (kind == CURVE)) & (graphics["shade"] >= 0)
-    bars = graphics[is_filled & (heights > _LOWEST_BAR) & (widths > 1.5 * heights)]
-    barred, bar = centres_inside(bars["box"], boxes, (bars["page"], page))
-    if len(bar):
-        on_bar = np.bincount(
-            centres_inside(words["box"], bars["box"], (words["page"], bars["page"]))[0], None, len(bars)
-        )
-        on_link = np.bincount(centres_inside(words["box"], boxes, (words["page"], page))[0], None, len(boxes))
-        # A bar may bear a label, but a button bears all of its link's words, and shading is light.
-        barred = barred[(on_bar[bar] == 0) | ((on_bar[bar] < on_link[barred]) & (bars["shade"][bar] < _DARK))]
+    bars = [one for one in filter(is_filled, page.graphics) if _LOWEST_BAR < one.height() < one.width() / 1.5]
+    centres = CentreIndex(bars)
+    secret = {
+        target
+        for target, box in links
+        if hidden.inside(box) or any(_is_redaction(bars[index], box, page) for index in centres.inside(box))
+    }
+    return [link for link in links if link[0] not in secret]
 
-    secret = {(targets[link], page[link]) for link in np.concatenate([covered, barred]).tolist()}
-    return [None if (target, index) in secret else target for target, index in zip(targets, page, strict=True)]
+
+def _is_redaction(bar: Graphic, link: Rectangle, page: DrawnPage) -> bool:
+    """A bar may bear a label, but a button bears all of its link's words, and shading is light."""
+    on_bar, on_link = len(page.word_index().inside(bar)), len(page.word_index().inside(link))
+    return on_bar == 0 or (on_bar < on_link and bar.shade < _DARK)

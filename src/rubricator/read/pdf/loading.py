@@ -1,56 +1,77 @@
 """A PDF page, opened, with its annotations drawn into it."""
 
-from contextlib import ExitStack
+from typing import Self
 
 import pypdfium2
 from msgspec.structs import replace
 from pypdfium2 import raw
 
 from rubricator.document import Page
+from rubricator.geometry import Rectangle
 from rubricator.read.limits import MOST_ANNOTATIONS, MOST_CHARACTERS, MOST_OBJECTS, within
 from rubricator.read.pdf.annotations import Annotations, absorb_annotations
-from rubricator.read.pdfium import Handle
+from rubricator.read.pdf.objects import PageObject, list_objects
+from rubricator.read.pdfium import Handle, address, file_of
 
 _LONGEST_SIDE = 1e6
 
 
 class LoadedPage:
-    """Loading changes our copy of the file in memory, so each page is to be loaded once. Hold `LOCK` until `close`.
+    """Loading changes our copy of the file in memory, so each page is to be loaded once. Hold `LOCK` while it is open.
 
-    If `shown` has a problem, the page cannot be read.
+    If `shown` has a problem, the page cannot be read. `visible` is the unplaced box of what it shows.
     """
 
-    def __init__(self, pdf: pypdfium2.PdfDocument, number: int, cleanup: ExitStack) -> None:
-        self.handle: Handle = raw.FPDF_LoadPage(pdf, number - 1)
-        self.text: Handle = None
-        cleanup.callback(self.close)
-        self.annotations, box = Annotations(), raw.FS_RECTF()
+    def __init__(self, pdf: pypdfium2.PdfDocument, number: int) -> None:
+        self.pdf, self.file, self.index = pdf, file_of(pdf), number - 1
+        self.annotations, self.rotation, self._turns = Annotations(), 0, 0
+        self._text: Handle = None
+
+    def __enter__(self) -> Self:
+        self.handle: Handle = raw.FPDF_LoadPage(self.pdf, self.index)
+        self.address = address(self.handle)
+        try:
+            self._prepare()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        raw.FPDFText_ClosePage(self._text)
+        raw.FPDF_ClosePage(self.handle)
+
+    def _prepare(self) -> None:
         width, height = raw.FPDF_GetPageWidthF(self.handle), raw.FPDF_GetPageHeightF(self.handle)
-        self.shown = Page(number, round(width, 2), round(height, 2))
         if not (1 <= width <= _LONGEST_SIDE and 1 <= height <= _LONGEST_SIDE):
-            self.shown = Page(number, 0.0, 0.0, "damaged")
+            self.shown = Page(self.index + 1, 0.0, 0.0, "damaged")
             return
-        if raw.FPDFPage_GetAnnotCount(self.handle) > MOST_ANNOTATIONS or (
-            raw.FPDFPage_CountObjects(self.handle) > MOST_OBJECTS
-        ):
+        self.shown = Page(self.index + 1, round(width, 2), round(height, 2))
+        annotations, box = raw.FPDFPage_GetAnnotCount(self.handle), raw.FS_RECTF()
+        if annotations > MOST_ANNOTATIONS or raw.FPDFPage_CountObjects(self.handle) > MOST_OBJECTS:
             self.refuse()
             return
-        self.annotations = absorb_annotations(pdf, self.handle, number - 1)
+        if annotations:
+            self.annotations = absorb_annotations(self.pdf, self.handle, self.index)
         raw.FPDF_GetPageBoundingBox(self.handle, box)
-        self.bounds, self.rotation = (box.left, box.bottom, box.right, box.top), raw.FPDFPage_GetRotation(self.handle)
+        self.visible = Rectangle(box.left, -box.top, box.right, -box.bottom)
+        self.rotation = self._turns = raw.FPDFPage_GetRotation(self.handle)
 
-    def load_text(self) -> None:
-        if self.text:
-            raw.FPDFText_ClosePage(self.text)
-        self.text = raw.FPDFText_LoadPage(self.handle)
-        within(MOST_CHARACTERS, raw.FPDFText_CountChars(self.text))
+    def objects(self) -> list[PageObject]:
+        return list_objects(self.address, MOST_OBJECTS)
+
+    def load_text(self) -> int:
+        """The handle of pdfium's text page, which is valid until the next call."""
+        raw.FPDFText_ClosePage(self._text)
+        self._text = raw.FPDFText_LoadPage(self.handle)
+        within(MOST_CHARACTERS, raw.FPDFText_CountChars(self._text))
+        return address(self._text)
+
+    def turn_to(self, turns: int) -> None:
+        """Show the page after so many clockwise quarter turns."""
+        if turns != self._turns:
+            raw.FPDFPage_SetRotation(self.handle, turns)
+            self._turns = turns
 
     def refuse(self) -> None:
         self.shown = replace(self.shown, problem="too_large")
-
-    def close(self) -> None:
-        if self.text:
-            raw.FPDFText_ClosePage(self.text)
-        if self.handle:
-            raw.FPDF_ClosePage(self.handle)
-        self.text = self.handle = None

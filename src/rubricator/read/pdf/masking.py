@@ -1,128 +1,111 @@
 """Objects that may go undrawn: those that a clipping path cuts into, and those in an optional layer."""
 
-import ctypes
-from functools import partial
+# Compiled with Cython.
 
-import numpy as np
-from pypdfium2 import raw
+from typing import final
 
-from rubricator.arrays import Array, changes, expand_ranges
-from rubricator.read.pdf.characters import Characters
-from rubricator.read.pdf.file import HiddenLayers
-from rubricator.read.pdf.objects import Objects
-from rubricator.read.pdfium import children, each, each_into, handles, rows_of
+from rubricator.geometry import Rectangle
+from rubricator.read.pdf.binding import Function, scratch_address, scratch_float, scratch_int
+from rubricator.read.pdf.frame import FARTHEST, Frame, bounded
+from rubricator.read.pdf.objects import PageObject
+from rubricator.read.words import Word
 
+# A `SLICED` word is cut lengthwise by a clip, as in printed web pages.
+WHOLE, DOUBTFUL, SLICED = range(3)
 # Table cells often shave the edges of their letters.
 _LEAST_WIDTH, _LEAST_HEIGHT = 0.97, 0.5
-_MOST_SEGMENTS, _LONGEST_NAME = 16, 256
-_EVERYWHERE = (-1e7, -1e7, 1e7, 1e7)
-_LAYER_MARK = int.from_bytes("OC".encode("utf-16-le"), "little")
+_MOST_SEGMENTS = 16
+_LAYER_MARK, _LAYER_MARK_BYTES = 0x43004F, 6  # "OC" in UTF-16, and its length with the closing zero
+
+_MARK_COUNT: Function = Function("FPDFPageObj_CountMarks")
+_MARK: Function = Function("FPDFPageObj_GetMark")
+_MARK_NAME: Function = Function("FPDFPageObjMark_GetName")
+_CLIP: Function = Function("FPDFPageObj_GetClipPath")
+_PATH_COUNT: Function = Function("FPDFClipPath_CountPaths")
+_SEGMENT_COUNT: Function = Function("FPDFClipPath_CountPathSegments")
+_SEGMENT: Function = Function("FPDFClipPath_GetPathSegment")
+_POINT: Function = Function("FPDFPathSegment_GetPoint")
 
 
-def masked_words(characters: Characters, boxes: Array, run: Array, forms: Array) -> tuple[Array, Array]:
-    """The words that a clip slices lengthwise, as printed web pages do, and the others that may go undrawn.
+@final
+class Masks:
+    """Judges a page's words. It remembers the last text object and form, which the next word is likely to share."""
 
-    Each word has a box and a run, and each run is inside one of `forms` (0: none).
-    """
-    drawn, frames = characters.drawn, characters.frames
-    sliced, doubtful = np.zeros(len(drawn), bool), _in_layer(drawn)
-    clipped, clips = _clip_boxes(drawn)
-    shares = _shown_shares(each_into("FPDFPageObj_GetBounds", drawn[clipped], dtype="f4", width=4).T, clips.T)
-    along, across = np.where(frames.turns[characters.page[clipped]] % 2, shares[::-1], shares)
-    sliced[clipped] = across < _LEAST_HEIGHT
-    doubtful[clipped] |= along < _LEAST_WIDTH
-    sliced, doubtful = sliced[run], doubtful[run]
-    if forms.any():
-        distinct, firsts, form = np.unique(np.hstack([0, forms]), return_index=True, return_inverse=True)
-        holders, form = handles(distinct), form[1:][run]
-        doubtful |= _in_layer(holders)[form]
-        clipped, clips = _clip_boxes(holders)
-        if len(clipped):
-            placed = np.tile(np.multiply(_EVERYWHERE, 100), (len(holders), 1))
-            placed[clipped] = frames.place(clips, characters.page[firsts[clipped] - 1])
-            along, across = _shown_shares(boxes.T, placed.T.take(form, axis=1))
-            sliced |= across < _LEAST_HEIGHT
-            doubtful |= along < _LEAST_WIDTH
-    return sliced, doubtful
+    _frame: Frame
+    _path_boxes: dict[int, Rectangle]
+    _text: int
+    _text_state: int
+    _form: int
+    _form_state: int
+    _form_clip: Rectangle | None
 
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self._path_boxes, self._form_clip = frame, {}, None
+        self._text, self._text_state, self._form, self._form_state = 0, WHOLE, 0, WHOLE
 
-def surely_masked(characters: Characters, objects: Objects, places: Array, layers: HiddenLayers) -> Array:
-    """For letters that cannot be drawn to see: those outside their clip, and any that may be in a hidden layer."""
-    runs, page = characters.run[places], characters.page_of(places)
-    boxes = characters.loose_boxes(places)
-    middles, masked = (boxes[:, :2] + boxes[:, 2:]) / 2, np.zeros(len(places), bool)
-    depths = objects.depths_of(characters.objects[runs])
-    forms = objects.form[depths]
-    # The clip of an object within a form is in that form's own space.
-    clipped, clips = _clip_boxes(handles(np.where(forms > 0, forms, characters.objects[runs])))
-    clips = characters.frames.place(clips, page[clipped])
-    masked[clipped] = ((middles[clipped] < clips[:, :2]) | (middles[clipped] > clips[:, 2:])).any(axis=1)
-    if layers.names:
-        for drawn in (characters.objects[runs], objects.holder[depths], forms):
-            off = [one for one in set(drawn.tolist()) - {0} if _is_marked_as(one, layers.names)]
-            masked |= np.isin(drawn, off)
-    return masked | (layers.hold_a_form & (forms > 0))
+    def state_of(self, word: Word, drawn: PageObject) -> int:
+        if drawn.handle != self._text:
+            self._text, self._text_state = drawn.handle, DOUBTFUL if layer_marks(drawn.handle) else WHOLE
+            clip = self.clip_of(drawn.handle)
+            if clip is not None:
+                self._text_state = max(self._text_state, _clipped(drawn, clip, self._frame.turns % 2 == 1))
+        if not drawn.form:
+            return self._text_state
+        if drawn.form != self._form:
+            self._form, self._form_state = drawn.form, DOUBTFUL if layer_marks(drawn.form) else WHOLE
+            clip = self.clip_of(drawn.form)
+            self._form_clip = None if clip is None else self._frame.place(clip)
+        state = max(self._text_state, self._form_state)
+        return state if self._form_clip is None else max(state, _clipped(word, self._form_clip, False))
 
-
-def _is_marked_as(address: int, names: frozenset[str]) -> bool:
-    """Whether an object is in one of these layers, or in a combination of layers, which has no name."""
-    drawn, length = ctypes.cast(address, raw.FPDF_PAGEOBJECT), ctypes.c_ulong()
-    for index in range(raw.FPDFPageObj_CountMarks(drawn)):
-        mark, texts = raw.FPDFPageObj_GetMark(drawn, index), []
-        for ask in (
-            partial(raw.FPDFPageObjMark_GetName, mark),
-            partial(raw.FPDFPageObjMark_GetParamStringValue, mark, b"Name"),
-        ):
-            buffer = (ctypes.c_ushort * _LONGEST_NAME)()
-            ask(buffer, ctypes.sizeof(buffer), length)
-            texts.append(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0"))
-        if texts[0] == "OC" and (not texts[1] or texts[1] in names):
-            return True
-    return False
+    def clip_of(self, handle: int) -> Rectangle | None:
+        """The unplaced box that an object is clipped to. pdfium drops a rectangular clip that holds all of it."""
+        clip = _CLIP.handle(handle)
+        shown: Rectangle | None = None
+        for path in range(_PATH_COUNT.number(clip)):
+            # Objects share their clipping paths, which are known by where their first segments lie.
+            key = _SEGMENT.handle(clip, path, 0)
+            box: Rectangle | None = self._path_boxes.get(key)
+            if box is None:
+                box = self._path_boxes[key] = _path_box(clip, path)
+            if shown is not None:
+                left, top = max(box.left, shown.left), max(box.top, shown.top)
+                box = Rectangle(left, top, min(box.right, shown.right), min(box.bottom, shown.bottom))
+            shown = box
+        return shown
 
 
-def _shown_shares(boxes: Array, clips: Array) -> Array:
-    """Of the widths and of the heights. Both arguments have a row for each edge."""
-    shown = np.minimum(boxes[2:], clips[2:], order="C") - np.maximum(boxes[:2], clips[:2], order="C")
-    shares: Array = (shown + 1e-3) / (np.subtract(boxes[2:], boxes[:2], order="C") + 1e-3)
-    return shares
+def layer_marks(handle: int) -> list[int]:
+    """The handles of the marks that put an object in an optional layer."""
+    marks = []
+    for index in range(_MARK_COUNT.number(handle)):
+        mark = _MARK.handle(handle, index)
+        is_named = _MARK_NAME.number(mark, scratch_address(), 8, scratch_address() + 8)
+        if is_named and scratch_int(2) == _LAYER_MARK_BYTES and scratch_int(0) == _LAYER_MARK:
+            marks.append(mark)
+    return marks
 
 
-def _in_layer(objects: Array) -> Array:
-    found = np.zeros(len(objects), bool)
-    owner, marks = children("FPDFPageObj_GetMark", objects, each("FPDFPageObj_CountMarks", objects))
-    if len(marks):
-        distinct, mark = np.unique(marks, return_inverse=True)
-        # A name that is longer than its eight bytes leaves them empty.
-        names, lengths = np.zeros((2, len(distinct)), "<u8")
-        each("FPDFPageObjMark_GetName", handles(distinct), rows_of(names), np.full(len(names), 8), rows_of(lengths))
-        found[owner[names[mark] == _LAYER_MARK]] = True
-    return found
+def _clipped(box: Rectangle, clip: Rectangle, is_turned: bool) -> int:
+    wide = (min(box.right, clip.right) - max(box.left, clip.left) + 1e-3) / (abs(box.width()) + 1e-3)
+    high = (min(box.bottom, clip.bottom) - max(box.top, clip.top) + 1e-3) / (abs(box.height()) + 1e-3)
+    if (wide if is_turned else high) < _LEAST_HEIGHT:
+        return SLICED
+    return DOUBTFUL if (high if is_turned else wide) < _LEAST_WIDTH else WHOLE
 
 
-def _clip_boxes(objects: Array) -> tuple[Array, Array]:
-    """Which objects are clipped, and to what. pdfium drops a rectangular clip that holds all of its object."""
-    clips = handles(each("FPDFPageObj_GetClipPath", objects, pointers=True))
-    counts = each("FPDFClipPath_CountPaths", clips)
-    owner, path = expand_ranges(np.zeros_like(counts), counts)
-    if not len(owner):
-        return owner, np.zeros((0, 4))
-    # Objects share their clipping paths, which are known by where their first segments lie.
-    heads = each("FPDFClipPath_GetPathSegment", clips[owner], path, np.zeros_like(path), pointers=True)
-    _, firsts, shared = np.unique(heads, return_index=True, return_inverse=True)
-    bounds, starts = _path_boxes(clips[owner[firsts]], path[firsts])[shared], np.flatnonzero(changes(owner))
-    low, high = np.maximum.reduceat(bounds[:, :2], starts), np.minimum.reduceat(bounds[:, 2:], starts)
-    return owner[starts], np.hstack([low, high])
-
-
-def _path_boxes(clips: Array, path: Array) -> Array:
-    counts = each("FPDFClipPath_CountPathSegments", clips, path)
-    boxes = np.tile(_EVERYWHERE, (len(clips), 1))
-    # A long path is a shape whose box says little.
-    counts[counts > _MOST_SEGMENTS] = 0
-    of_path, segment = expand_ranges(np.zeros_like(counts), counts)
-    segments = each("FPDFClipPath_GetPathSegment", clips[of_path], path[of_path], segment, pointers=True)
-    points = each_into("FPDFPathSegment_GetPoint", handles(segments), dtype="f4", width=2)
-    starts = np.flatnonzero(segment == 0)
-    boxes[of_path[starts]] = np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
-    return boxes
+def _path_box(clip: int, path: int) -> Rectangle:
+    count = _SEGMENT_COUNT.number(clip, path)
+    if not 0 < count <= _MOST_SEGMENTS:  # A long path is a shape whose box says little.
+        return Rectangle(-FARTHEST, -FARTHEST, FARTHEST, FARTHEST)
+    box = Rectangle(FARTHEST, FARTHEST, -FARTHEST, -FARTHEST)
+    for index in range(count):
+        _POINT.ask(_SEGMENT.handle(clip, path, index))
+        x, y = bounded(scratch_float(0)), -bounded(scratch_float(1))
+        box.left, box.top, box.right, box.bottom = (
+            min(box.left, x),
+            min(box.top, y),
+            max(box.right, x),
+            max(box.bottom, y),
+        )
+    return box

@@ -1,107 +1,135 @@
-"""Everything that is drawn on some pages, with their forms opened up."""
+"""Everything that is drawn on a page, with its forms opened up."""
 
-from collections.abc import Iterator
+# Compiled with Cython.
+
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import final
 
-import numpy as np
-from pypdfium2 import raw
-
-from rubricator.arrays import Array
-from rubricator.read.limits import MOST_OBJECTS, within
+from rubricator.geometry import Rectangle
+from rubricator.read.limits import within
 from rubricator.read.page import MOST_PIXELS
-from rubricator.read.pdfium import bounded, children, each, each_into, handles
+from rubricator.read.pdf.binding import Function, scratch_float, scratch_int
+from rubricator.read.pdf.frame import bounded
+
+TEXT, PATH, BITMAP, _SHADING, _FORM = range(1, 6)  # pdfium's types of object
+_LOOK_AHEAD = 16
+
+_PAGE_COUNT: Function = Function("FPDFPage_CountObjects")
+_PAGE_OBJECT: Function = Function("FPDFPage_GetObject")
+_FORM_COUNT: Function = Function("FPDFFormObj_CountObjects")
+_FORM_OBJECT: Function = Function("FPDFFormObj_GetObject")
+_TYPE: Function = Function("FPDFPageObj_GetType")
+_BOUNDS: Function = Function("FPDFPageObj_GetBounds")
+_MATRIX: Function = Function("FPDFPageObj_GetMatrix")
+_PIXEL_SIZE: Function = Function("FPDFImageObj_GetImagePixelSize")
+_SET_ACTIVE: Function = Function("FPDFPageObj_SetIsActive")
 
 
-class Objects(NamedTuple):
-    """Page after page, in painting order. Text objects have no box.
+@final
+@dataclass(slots=True, eq=False)
+class PageObject(Rectangle):
+    """Its box is unplaced. That of a text object is in the space of the form that holds it, as its clip is."""
 
-    `form` and `holder` are the addresses of the outermost and the innermost form that holds each object, or 0.
-    """
+    handle: int = 0
+    kind: int = 0
+    depth: int = 0  # its place in the painting order
+    holder: int = 0  # the handle of the innermost form that holds it, or 0
+    form: int = 0  # that of the outermost
 
-    addresses: Array
-    drawn: Array
-    types: Array
-    boxes: Array
-    holder: Array
-    form: Array
-    page: Array
+    def measure(self) -> None:
+        _BOUNDS.ask(self.handle)
+        self.left, self.bottom = bounded(scratch_float(0)), -bounded(scratch_float(1))
+        self.right, self.top = bounded(scratch_float(2)), -bounded(scratch_float(3))
 
-    @property
-    def is_text(self) -> Array:
-        found: Array = self.types == raw.FPDF_PAGEOBJ_TEXT
-        return found
-
-    @property
-    def pixel_counts(self) -> Array:
-        """For each image."""
-        images = self.drawn[self.types == raw.FPDF_PAGEOBJ_IMAGE]
-        counts: Array = each_into("FPDFImageObj_GetImagePixelSize", images, dtype="u4", width=2).prod(1, dtype=float)
-        return counts
-
-    @property
-    def is_vast(self) -> bool:
-        return bool((self.pixel_counts > MOST_PIXELS).any())
-
-    def on_page(self, index: int) -> "Objects":
-        own = slice(*self.page.searchsorted([index, index + 1]).tolist())
-        return Objects(*(field[own] for field in self))
-
-    def depths_of(self, addresses: Array) -> Array:
-        """The place of each in the painting order."""
-        order = self.addresses.argsort()
-        depths: Array = order.take(self.addresses[order].searchsorted(addresses), mode="clip")
-        return depths
+    def pixel_count(self) -> float:
+        """Of a bitmap; 0 for any other object."""
+        _PIXEL_SIZE.ask(self.handle)
+        return abs(float(scratch_int(0)) * scratch_int(1))
 
 
-def list_objects(pages: Array) -> Objects:
-    page, outermost = children("FPDFPage_GetObject", pages, _counted("FPDFPage_CountObjects", pages, 0))
-    origin, addresses, drawn, types, boxes, holder = _opened(outermost, len(outermost))
-    return Objects(addresses, drawn, types, boxes, holder, outermost[origin] * (holder > 0), page[origin])
+@final
+class ObjectFinder:
+    """Finds objects by their handles. That is quickest in about the order in which they are painted."""
+
+    _objects: list[PageObject]
+    _depths: dict[int, int]
+    _last: int
+
+    def __init__(self, objects: list[PageObject]) -> None:
+        self._objects, self._depths, self._last = objects, {}, 0
+
+    def find(self, handle: int) -> PageObject:
+        for depth in range(self._last, min(self._last + _LOOK_AHEAD, len(self._objects))):
+            if self._objects[depth].handle == handle:
+                self._last = depth
+                return self._objects[depth]
+        if not self._depths:
+            self._depths = {one.handle: one.depth for one in self._objects}
+        self._last = self._depths[handle]
+        return self._objects[self._last]
 
 
-def _counted(name: str, owners: Array, so_far: int) -> Array:
-    counts = np.maximum(each(name, owners), 0)
-    within(MOST_OBJECTS, so_far + int(counts.sum()))
-    return counts
+def list_objects(page: int, limit: int) -> list[PageObject]:
+    """In painting order. `limit` is how many there may be, forms included."""
+    objects: list[PageObject] = []
+    _add_objects(objects, page, 0, 0, limit)
+    return objects
 
 
-def _opened(addresses: Array, so_far: int) -> list[Array]:
-    """With each form's objects in its place: which of `addresses` each comes from, then the fields up to `holder`."""
-    drawn = handles(addresses)
-    types, boxes = each("FPDFPageObj_GetType", drawn), np.zeros((len(addresses), 4), np.float32)
-    is_form = types == raw.FPDF_PAGEOBJ_FORM
-    is_graphic = ~is_form & (types != raw.FPDF_PAGEOBJ_TEXT)
-    boxes[is_graphic] = each_into("FPDFPageObj_GetBounds", drawn[is_graphic], dtype="f4", width=4)
-    here = [np.arange(len(addresses)), addresses, drawn, types, boxes, np.zeros_like(addresses)]
-    if not len(forms := np.flatnonzero(is_form)):
-        return here
-
-    counts = _counted("FPDFFormObj_CountObjects", drawn[forms], so_far)
-    form, held = children("FPDFFormObj_GetObject", drawn[forms], counts)
-    origin, *inner = _opened(held, so_far + len(held))
-    form, (_, _, types, boxes, holder) = form[origin], inner
-    holder[holder == 0] = addresses[forms[form[holder == 0]]]
-    is_graphic = types != raw.FPDF_PAGEOBJ_TEXT
-    matrices = each_into("FPDFPageObj_GetMatrix", drawn[forms], dtype="f4", width=6, as_struct=True)
-    boxes[is_graphic] = _transformed(boxes[is_graphic], matrices[form[is_graphic]])
-    fields = [np.concatenate([own[~is_form], theirs]) for own, theirs in zip(here, [forms[form], *inner], strict=True)]
-    order = fields[0].argsort(kind="stable")
-    return [field.take(order, axis=0) for field in fields]
+def _add_objects(objects: list[PageObject], page: int, holder: int, form: int, limit: int) -> int:
+    """Those of the form `holder`, or else of the page. Returns what is left of the limit."""
+    count = max(_FORM_COUNT.number(holder) if holder else _PAGE_COUNT.number(page), 0)
+    limit -= within(limit, count)
+    for index in range(count):
+        handle = _FORM_OBJECT.handle(holder, index) if holder else _PAGE_OBJECT.handle(page, index)
+        kind, depth = _TYPE.number(handle), len(objects)
+        if kind == _FORM:
+            limit = _add_objects(objects, page, handle, form if form else handle, limit)
+            _move_out_of(handle, objects[depth:])
+        else:
+            one = PageObject(0.0, 0.0, 0.0, 0.0)
+            one.handle, one.kind, one.depth, one.holder, one.form = handle, kind, depth, holder, form
+            one.measure()
+            objects.append(one)
+    return limit
 
 
-def _transformed(boxes: Array, matrices: Array) -> Array:
-    (a, b, c, d, e, f), x, y = matrices.T, boxes.T[[0, 0, 2, 2]], boxes.T[[1, 3, 1, 3]]
-    corners = np.stack([x * a + y * c + e, x * b + y * d + f])
-    return bounded(np.vstack([corners.min(axis=1), corners.max(axis=1)]).T)
+def _move_out_of(form: int, objects: list[PageObject]) -> None:
+    """Take the boxes of a form's graphics into the space around it."""
+    _MATRIX.ask(form)
+    a, b, c = bounded(scratch_float(0)), bounded(scratch_float(1)), bounded(scratch_float(2))
+    d, e, f = bounded(scratch_float(3)), bounded(scratch_float(4)), bounded(scratch_float(5))
+    for one in objects:
+        if one.kind != TEXT:
+            left, bottom, right, top = one.left, -one.bottom, one.right, -one.top
+            one.left = bounded(min(a * left, a * right) + min(c * bottom, c * top) + e)
+            one.right = bounded(max(a * left, a * right) + max(c * bottom, c * top) + e)
+            one.bottom = -bounded(min(b * left, b * right) + min(d * bottom, d * top) + f)
+            one.top = -bounded(max(b * left, b * right) + max(d * bottom, d * top) + f)
+
+
+def text_objects(objects: list[PageObject], narrower_than: float = 1e9) -> list[PageObject]:
+    return [one for one in objects if one.kind == TEXT and one.width() < narrower_than]
+
+
+def has_vast_bitmap(objects: list[PageObject]) -> bool:
+    """A page that has one is never drawn."""
+    return bool([one for one in objects if one.kind == BITMAP and one.pixel_count() > MOST_PIXELS])
 
 
 @contextmanager
-def left_out(addresses: Array) -> Iterator[None]:
+def left_out(objects: Iterable[PageObject]) -> Iterator[None]:
     """Meanwhile these objects are neither drawn nor read."""
-    chosen = handles(addresses)
-    each("FPDFPageObj_SetIsActive", chosen, np.zeros(len(chosen), int))
+    chosen = list(objects)
+    _set_active(chosen, False)
     try:
         yield
     finally:
-        each("FPDFPageObj_SetIsActive", chosen, np.ones(len(chosen), int))
+        _set_active(chosen, True)
+
+
+def _set_active(objects: list[PageObject], is_active: bool) -> None:
+    for one in objects:
+        _SET_ACTIVE.number(one.handle, is_active)

@@ -4,61 +4,37 @@ The layer itself is never drawn. So each word is judged by the page's picture wh
 by how opaque the things are that were drawn over the scan.
 """
 
-from enum import IntEnum
-from typing import NamedTuple
-
 import numpy as np
-from pypdfium2 import raw
 
-from rubricator.arrays import Array, box_areas, centres_inside, true_runs
-from rubricator.read.page import IMAGE, bounded_scale
+from rubricator.arrays import true_runs
+from rubricator.geometry import clamp
+from rubricator.read.page import bounded_scale
 from rubricator.read.pdf.characters import Characters
-from rubricator.read.pdf.drawing import cut_out, draw_only, opaque_pixels
-from rubricator.read.pdf.objects import Objects
+from rubricator.read.pdf.drawing import Flags, cut_out, draw_only, opaque_pixels
+from rubricator.read.pdf.drawn_page import DrawnPage
+from rubricator.read.pdf.objects import BITMAP, TEXT, PageObject
 from rubricator.read.pdf.print_marks import BODY, LayerWord, Look, ScanPicture
-from rubricator.read.pdfium import Handle
+from rubricator.read.pdf.visibility import SCAN_SHARE, Layer
+from rubricator.read.pdf.words import places_of
+from rubricator.read.words import Word
 
-SCAN_SHARE = 0.3  # of the page's area
 _PIXELS_AN_EM, _SCALES = 14, (1.0, 3.0)
 # Shares of a word's or a letter's body that are opaque. A scribble leaves gaps, but a copier's stencils leave more.
 _DRAWN_OVER, _LETTER_DRAWN_OVER, _PASTED_OVER, _TOUCHED = 0.55, 0.7, 0.95, 0.1
 _BARE_PART_OF_BAR, _WIDEST_SPACE = 0.25, 0.7  # a share of its letters; ems
 
 
-class Layer(IntEnum):
-    """A page's OCR layer is `REJECTED` if it does not keep to the print, so that what is covered cannot be told."""
-
-    NONE = 0
-    SOUND = 1
-    REJECTED = 2
-
-
-class Verdict(NamedTuple):
-    """`hidden` has a flag for each letter of the layer."""
-
-    layer: Layer
-    hidden: Array
-
-
-def find_layer(boxes: Array, depth: Array, unpainted: Array, areas: Array) -> Array:
-    """The words of a page that transcribe a scan: unseen on or under its picture, where they are most of the text."""
-    layer = np.zeros(len(boxes), bool)
-    images = areas[areas["kind"] == IMAGE]
-    image, word = centres_inside(boxes, images["box"])
-    layer[word[unpainted[word] | (images["depth"][image] > depth[word])]] = True
-    return layer if 2 * layer.sum() >= len(layer) else np.zeros(len(boxes), bool)
-
-
-def judge_layer(page: Handle, objects: Objects, characters: Characters, layer: Array) -> Verdict:
-    """`layer` holds the words of one page's layer, and `objects` are that page's."""
-    width, height = characters.frames.width[layer["page"][0]], characters.frames.height[layer["page"][0]]
-    scale = bounded_scale(width, height, float(np.clip(_PIXELS_AN_EM / np.median(layer["size"]), *_SCALES)))
-    words = _as_layer_words(layer, characters)
-    picture = ScanPicture(draw_only(page, objects, np.ones(len(objects.types), bool), scale), scale, words)
+def judge_layer(page: DrawnPage, layer: list[Word]) -> tuple[Layer, Flags]:
+    """The state of the layer that these words make, and which of its letters are hidden."""
+    width, height = page.characters.frame.width, page.characters.frame.height
+    size = float(np.median([word.size for word in layer]))
+    scale = bounded_scale(width, height, clamp(_PIXELS_AN_EM / size, *_SCALES))
+    words = [_as_layer_word(word, page.characters) for word in layer]
+    picture = ScanPicture(draw_only(page.loaded.handle, page.objects, page.objects, scale), scale, words)
     looks = picture.look_at(words)
     for line in _lines(words):
         _cover_labelled_bars(words[line], looks[line], picture)
-    _cover_from_above(page, objects, _scan_objects(objects, width * height), words, looks, picture)
+    _cover_from_above(page, _scan_objects(page.objects, width * height), words, looks, picture)
 
     worded = [(word, look) for word, look in zip(words, looks, strict=True) if not word.is_sign]
     uncovered = [(word, look) for word, look in worded if not look.covered.any()]
@@ -67,7 +43,7 @@ def judge_layer(page: Handle, objects: Objects, characters: Characters, layer: A
         [word for word, look in uncovered if not (look.bare.any() or look.is_dark)]
     )
     if 2 * len(printed) <= len(uncovered) or (len(uncovered) < len(worded) and not keeps_to_words):
-        return Verdict(Layer.REJECTED, np.ones(sum(len(word.middles) for word in words), bool))
+        return Layer.REJECTED, np.ones(sum(len(word.middles) for word in words), bool)
 
     hidden = []
     for line in _lines(words):
@@ -75,21 +51,15 @@ def judge_layer(page: Handle, objects: Objects, characters: Characters, layer: A
         for word, look in zip(words[line], looks[line], strict=True):
             # A layer that only keeps to the lines may run on past the end of the print.
             hidden.append(look.covered | is_void | (look.bare & keeps_to_words & (not word.is_sign)))
-    return Verdict(Layer.SOUND, np.concatenate(hidden))
+    return Layer.SOUND, np.concatenate(hidden)
 
 
-def _as_layer_words(layer: Array, characters: Characters) -> list[LayerWord]:
-    first, words = int(layer["start"].min()), []
-    boxes = characters.loose_boxes(slice(first, int(layer["end"].max())))
-    middles = (boxes[:, 0] + boxes[:, 2]) / 2
-    for word in layer:
-        start, end, (left, top, right, bottom) = int(word["start"]), int(word["end"]), word["box"].tolist()
-        is_level, is_sign = not word["askew"], not any(map(str.isalnum, characters.text(start, end)))
-        # A word that runs across the lines is judged whole, with its box as its body.
-        baseline, size = (word["baseline"], word["size"]) if is_level else (bottom, (bottom - top) / BODY)
-        own = middles[start - first : end - first]
-        words.append(LayerWord(left, right, float(baseline), float(size), own, is_level, is_sign).widened())
-    return words
+def _as_layer_word(word: Word, characters: Characters) -> LayerWord:
+    middles = np.array([characters.loose_box(place).centre_x() for place in places_of([word])])
+    # A word that runs across the lines is judged whole, with its box as its body.
+    baseline, size = (word.bottom, max(word.height() / BODY, 1e-3)) if word.askew else (word.baseline, word.size)
+    is_sign = not any(map(str.isalnum, word.text))
+    return LayerWord(word.left, word.right, baseline, size, middles, not word.askew, is_sign).widened()
 
 
 def _lines(words: list[LayerWord]) -> list[slice]:
@@ -115,33 +85,32 @@ def _cover_labelled_bars(line: list[LayerWord], looks: list[Look], picture: Scan
                 look.covered[:] = True
 
 
-def _scan_objects(objects: Objects, page_area: float) -> Array:
-    """Flags the pictures that make up the scan, and all that is drawn before them."""
-    is_image = objects.types == raw.FPDF_PAGEOBJ_IMAGE
-    is_large = is_image & (box_areas(objects.boxes) >= SCAN_SHARE * page_area)
+def _scan_objects(objects: list[PageObject], page_area: float) -> list[PageObject]:
+    """The pictures that make up the scan, and all that is drawn before them."""
+    images = [one for one in objects if one.kind == BITMAP]
     # Some scanners store a page in strips.
-    found: Array = np.arange(len(is_image)) <= np.flatnonzero(is_large if is_large.any() else is_image).max(initial=0)
-    return found
+    parts = [image for image in images if image.area() >= SCAN_SHARE * page_area] or images
+    return objects[: parts[-1].depth + 1 if parts else 1]
 
 
 def _cover_from_above(
-    page: Handle, objects: Objects, scan: Array, words: list[LayerWord], looks: list[Look], picture: ScanPicture
+    page: DrawnPage, scan: list[PageObject], words: list[LayerWord], looks: list[Look], picture: ScanPicture
 ) -> None:
     """What is drawn over the scan may look like print, as a scribble or a pasted label does. It is known by opacity."""
-    is_image, scale = objects.types == raw.FPDF_PAGEOBJ_IMAGE, picture.scale
-    if (shapes := ~scan & ~is_image & ~objects.is_text).any():
-        opaque = opaque_pixels(page, objects, shapes, scale)
+    handle, objects, above, scale = page.loaded.handle, page.objects, page.objects[len(scan) :], picture.scale
+    if shapes := [one for one in above if one.kind not in (BITMAP, TEXT)]:
+        opaque = opaque_pixels(handle, objects, shapes, scale)
         for word, look in zip(words, looks, strict=True):
             look.covered[:] |= _letters_under(opaque, scale, word, _DRAWN_OVER)
-    if (pasted := ~scan & is_image).any():
-        opaque, under = opaque_pixels(page, objects, pasted, scale), draw_only(page, objects, scan, scale)
+    if pasted := [one for one in above if one.kind == BITMAP]:
+        opaque, under = opaque_pixels(handle, objects, pasted, scale), draw_only(handle, objects, scan, scale)
         for word, look in zip(words, looks, strict=True):
             # A copier may store the print itself in small pictures, over a background that has none or the same.
             if (letters := _letters_under(opaque, scale, word, _PASTED_OVER)).any() and picture.replaces(under, word):
                 look.covered[:] |= letters
 
 
-def _letters_under(opaque: Array, scale: float, word: LayerWord, least: float) -> Array:
+def _letters_under(opaque: Flags, scale: float, word: LayerWord, least: float) -> Flags:
     share = word.body(opaque, scale).mean()
     if share > least or share < _TOUCHED or not word.is_level:
         return np.full(len(word.middles), share > least)

@@ -6,9 +6,10 @@ Print is full of upright edges. A bar, a marker's stroke and a whited-out word h
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rubricator.arrays import Array, true_runs
-from rubricator.read.pdf.drawing import cut_out
+from rubricator.arrays import true_runs
+from rubricator.read.pdf.drawing import Flags, Item, Pixels, cut_out
 
 # Heights above the baseline, in ems. The body is where all letters have ink.
 BODY, _ABOVE_LETTERS, _BELOW_LETTERS, _LINE = 0.6, 0.72, -0.1, 0.7
@@ -31,7 +32,7 @@ class LayerWord(NamedTuple):
     right: float
     baseline: float
     size: float
-    middles: Array
+    middles: NDArray[np.float64]
     is_level: bool
     is_sign: bool
 
@@ -40,7 +41,7 @@ class LayerWord(NamedTuple):
         spare = max(_NARROWEST_WORD * self.size - (self.right - self.left), 0) / 2 if self.is_level else 0
         return self._replace(left=self.left - spare, right=self.right + spare)
 
-    def body(self, picture: Array, scale: float, margin: float = 0.0, rise: float = 0.0) -> Array:
+    def body(self, picture: NDArray[Item], scale: float, margin: float = 0.0, rise: float = 0.0) -> NDArray[Item]:
         """Its pixels, with a margin to either side, and moved up. Both are in ems."""
         spare, bottom = margin * self.size, self.baseline - rise * self.size
         return cut_out(picture, scale, self.left - spare, bottom - BODY * self.size, self.right + spare, bottom)
@@ -49,15 +50,15 @@ class LayerWord(NamedTuple):
 class Look(NamedTuple):
     """For each letter of a word, whether it is `covered`, and whether the paper is `bare` where it should be."""
 
-    covered: Array
-    bare: Array
+    covered: Flags
+    bare: Flags
     is_dark: bool
 
 
 class ScanPicture:
     """A page as a viewer shows it, but always dark on light. `paper` and `ink` are its usual levels of grey."""
 
-    def __init__(self, pixels: Array, scale: float, words: list[LayerWord]) -> None:
+    def __init__(self, pixels: Pixels, scale: float, words: list[LayerWord]) -> None:
         sample = words[:: 1 + len(words) // _SAMPLE]
         # Between the letters there is more ground than ink.
         around = np.concatenate([word.body(pixels, scale, rise=-BODY / 2).ravel() for word in sample])
@@ -70,7 +71,7 @@ class ScanPicture:
         # In a dark photocopy the letters run together, so it takes more to tell a cover from them.
         self._heaviness = max(float(np.median([self._darkness(body) for body in bodies])) - _HEAVY, 0)
 
-    def _darkness(self, body: Array) -> float:
+    def _darkness(self, body: Pixels) -> float:
         return float((self.paper - body.mean()) / max(self.paper - self.ink, _DARKER))
 
     def look_at(self, words: list[LayerWord]) -> list[Look]:
@@ -107,7 +108,7 @@ class ScanPicture:
         rows = whole.mean(axis=1)
         return bool(rows.max() < self.paper - _DARKER and np.ptp(rows) < _EDGE and _edges(whole).mean() > _SOME)
 
-    def _on_bare_paper(self, word: LayerWord, edges: Array) -> Array:
+    def _on_bare_paper(self, word: LayerWord, edges: Flags) -> Flags:
         bare = np.zeros(len(word.middles), bool)
         if edges.mean() < _FEW:
             wider = (word.body(self.pixels, self.scale, _SLACK, rise) for rise in (-_SLACK, _SLACK))
@@ -124,7 +125,7 @@ class ScanPicture:
                     bare |= (start <= columns) & (columns < end)
         return bare
 
-    def _under_bars(self, word: LayerWord) -> Array:
+    def _under_bars(self, word: LayerWord) -> Flags:
         around = word.body(self.pixels, self.scale, _NARROWEST_WORD)
         # A column's mean evens out grain and halftone dots, but not the strokes of letters.
         levels, is_even = around.mean(axis=0), np.ones(around.shape[1], bool)
@@ -141,7 +142,7 @@ class ScanPicture:
             return np.zeros(len(word.middles), bool)
         columns = (word.middles - max(word.left - _NARROWEST_WORD * word.size, 0)) * self.scale
         columns = columns.astype(int).clip(0, len(bars) - 1)
-        under: Array = bars[columns]
+        under: Flags = bars[columns]
         if under.mean() > _MOST:
             return np.ones(len(under), bool)
         # The shading of a cell or a heading is also dark and even, but it is no darker than the word on it.
@@ -156,7 +157,7 @@ class ScanPicture:
                 return False
         return True
 
-    def replaces(self, under: Array, word: LayerWord) -> bool:
+    def replaces(self, under: Pixels, word: LayerWord) -> bool:
         """Whether a picture of what lies `under` has print at this word, and the page shows something else."""
         hidden, shown = (word.body(pixels, self.scale).astype(float) for pixels in (under, self.pixels))
         covariance = ((hidden - hidden.mean()) * (shown - shown.mean())).mean() * (-1 if self._is_negative else 1)
@@ -177,7 +178,7 @@ class ScanPicture:
         return in_gaps <= _SOME * in_words
 
 
-def _edges(body: Array) -> Array:
+def _edges(body: Pixels) -> Flags:
     """Flags the columns in which a stroke begins or ends. A fleck is too short to count."""
     levels = body.astype(np.int16)
     found = np.zeros(body.shape[1], bool)

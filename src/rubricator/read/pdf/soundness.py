@@ -2,15 +2,15 @@
 
 import re
 
-from rubricator.arrays import box_areas
 from rubricator.document import PageProblem
-from rubricator.read.page import CURVE, IMAGE, PageWords, text_of
+from rubricator.read.page import CURVE, IMAGE
 from rubricator.read.pdf.drawing import draw_without_text
+from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.encodings import is_garbled
-from rubricator.read.pdf.objects import Objects
-from rubricator.read.pdf.ocr_layer import Layer
-from rubricator.read.pdfium import Handle
+from rubricator.read.pdf.objects import has_vast_bitmap
+from rubricator.read.pdf.visibility import Layer
 from rubricator.read.preview import text_shown
+from rubricator.read.words import PageWords
 
 # The page that stands for a file in a portfolio that cannot be read is known by its font.
 NOTICE_FONT = "Rubricator-UnreadFile"
@@ -24,36 +24,36 @@ _NAMES_FIGURE = re.compile(r"(?i)fig(?:ure|\.)\d").search
 
 
 def find_problem(
-    page: Handle, objects: Objects, index: int, content: PageWords, layer: Layer, has_false_font: bool
+    page: DrawnPage, content: PageWords, text: str, layer: Layer, has_false_font: bool
 ) -> PageProblem | None:
-    """For one of the pages that `objects` lists."""
-    count = len(content.codes)
+    """`text` holds the characters of the content's words."""
+    count = len(text)
     problem: PageProblem | None = None
-    if count and content.styles[0].font == NOTICE_FONT:
+    if count and content.words[0].style.font == NOTICE_FONT:
         problem = "damaged"
-    elif count and (has_false_font or is_garbled(content.codes)):
+    elif count and (has_false_font or is_garbled(text)):
         problem = "garbled_text"
     elif layer == Layer.REJECTED:
         problem = "needs_ocr"
     elif count < _MOST_TYPED and layer == Layer.NONE:
-        kinds, area = content.graphics["kind"], content.page.width * content.page.height
-        covered = box_areas(content.graphics["box"][kinds == IMAGE]).sum() / area
+        images = [graphic for graphic in content.graphics if graphic.kind == IMAGE]
+        covered = sum(image.area() for image in images) / (content.page.width * content.page.height)
         if not count:
-            drawn = covered > _SMALLEST_PICTURE or (kinds == CURVE).sum() > _DRAWN_LETTERS
+            drawn = covered > _SMALLEST_PICTURE or sum(one.kind == CURVE for one in content.graphics) > _DRAWN_LETTERS
             problem = "needs_ocr" if drawn else "no_text"
         elif covered > (_EXHIBIT_SHARE if count < _STAMP else _SCAN_SHARE):
             # The more text is typed, the less a logo in a letterhead says that this is a scan.
-            own = objects.on_page(index)
-            is_scan = own.is_vast or _lines_shown(page, own, content) > count // _TYPED_A_LINE
+            is_scan = has_vast_bitmap(page.objects) or _lines_shown(page, text) > count // _TYPED_A_LINE
             problem = "needs_ocr" if is_scan else None
-    return "too_large" if problem and objects.on_page(index).is_vast else problem
+    return "too_large" if problem and has_vast_bitmap(page.objects) else problem
 
 
-def _lines_shown(page: Handle, objects: Objects, content: PageWords) -> int:
+def _lines_shown(page: DrawnPage, text: str) -> int:
     """A scan under a stamp has lines of text, upright or not. A photograph or a backdrop under a title has none."""
-    preview = draw_without_text(page, objects, _PREVIEW_SIDE / max(content.page.width, content.page.height))
+    scale = _PREVIEW_SIDE / max(page.loaded.shown.width, page.loaded.shown.height)
+    preview = draw_without_text(page.loaded.handle, page.objects, scale)
     preview = preview[_BORDER:-_BORDER, _BORDER:-_BORDER]
     ways = map(text_shown, (preview, preview.T))
-    if _NAMES_FIGURE(text_of(content.codes)):  # A chart's labels are no prose.
+    if _NAMES_FIGURE(text):  # A chart's labels are no prose.
         return max(shown.lines * (shown.long >= _FEWEST_LONG_IN_FIGURE) for shown in ways)
     return max(shown.lines * (shown.share > _LEAST_TEXT or shown.long >= _FEWEST_LONG) for shown in ways)

@@ -1,12 +1,13 @@
 """Gaps that are no spaces: those of a letter-spaced heading, and those that are set around Chinese and Japanese."""
 
+# Compiled with Cython.
+
 import re
 
-import numpy as np
-
-from rubricator.arrays import Array, true_runs
-from rubricator.read.pdf.characters import Characters
-from rubricator.read.scripts import IDEOGRAPHIC
+from rubricator.arrays import true_runs
+from rubricator.read.pdf.binding import Function
+from rubricator.read.pdf.characters import AFTER_SPACE, STARTS_LINE, TIED, Characters
+from rubricator.read.scripts import IDEOGRAPHIC, SCRIPT_TABLE
 
 # Gaps, in ems.
 _LEAST_TRACKING, _MOST_TRACKING, _MOST_IDEOGRAPH_TRACKING, _WIDEST = 0.06, 0.75, 1.3, 2.5
@@ -18,43 +19,62 @@ _IN_ONE_WORD = re.compile(r"[^\W\d_]{2}|[\d.]\d|[^\W_][.,:;’')]|[’'(][^\W_]"
 _HAS_VOWEL = re.compile(r"[aeiouy]|[^\x00-\x7f]").search
 # A number that opens a line is a clause's, unless a unit follows.
 _CLAUSE_NUMBER = re.compile(r"[\d.()]+(?=[^\d.()%年月日天个個时時元円万件份名次])").match
+_SCRIPTS: bytes = SCRIPT_TABLE
+_IS_GENERATED: Function = Function("FPDFText_IsGenerated")
 
 
-def close_letter_spacing(characters: Characters, scripts: Array) -> None:
-    alone = characters.after_space[:-1] & characters.after_space[1:] & (scripts[:-1] > 0)
-    seeds = np.flatnonzero(alone[:-1] & alone[1:])
-    seeds = seeds[characters.page_of(seeds) == characters.page_of(seeds + 2)]
-    if not len(seeds):
-        return
-    # Single letters in italics are mathematics.
-    seeds = seeds[~np.array([style.italic for style in characters.styles])[characters.style[characters.run[seeds]]]]
-    edges = np.hstack([np.flatnonzero(characters.starts_line), len(scripts)])
-    for line in np.unique(edges.searchsorted(seeds, "right")).tolist():
-        start, end = edges[line - 1 : line + 1].tolist()
-        if end - start <= _LONGEST_LINE:
-            gaps = _gaps(characters, slice(start, end))
-            open_gaps = (gaps > _LEAST_TRACKING) & (gaps < _WIDEST)
-            for first, stop in true_runs(open_gaps).tolist():
-                # The stretch may start and end with one letter of an ordinary word.
-                first += not characters.after_space[start + first]
-                following = start + stop + 1
-                stop -= bool(following < end and scripts[following] and not characters.after_space[following])
-                _close(characters, scripts, start + first, gaps[first:stop])
+def script_at(text: str, place: int) -> int:
+    code = ord(text[place])
+    return _SCRIPTS[code] if code < len(_SCRIPTS) else 0
 
 
-def _close(characters: Characters, scripts: Array, first: int, gaps: Array) -> None:
+def count_script(text: str, script: int) -> int:
+    count = 0
+    for place in range(len(text)):
+        if script_at(text, place) == script:
+            count += 1
+    return count
+
+
+def close_letter_spacing(characters: Characters) -> None:
+    flags, start, is_spread = characters.flags, 0, False
+    for place in range(len(flags)):
+        if place + 2 < len(flags) and flags[place] & flags[place + 1] & flags[place + 2] & AFTER_SPACE:
+            is_letters = script_at(characters.text, place) > 0 and script_at(characters.text, place + 1) > 0
+            # Single letters in italics are mathematics.
+            is_spread = is_spread or (is_letters and not characters.run_at(place).style.italic)
+        if place + 1 == len(flags) or flags[place + 1] & STARTS_LINE:
+            if is_spread and place - start < _LONGEST_LINE:
+                _close_line(characters, start, place + 1)
+            start, is_spread = place + 1, False
+
+
+def _close_line(characters: Characters, start: int, end: int) -> None:
+    gaps: list[float] = [_gap_before(characters, place) for place in range(start + 1, end)]
+    for first, stop in true_runs([_LEAST_TRACKING < gap < _WIDEST for gap in gaps]).tolist():
+        # The stretch may start and end with one letter of an ordinary word.
+        if not characters.has(start + first, AFTER_SPACE):
+            first += 1
+        following = start + stop + 1
+        if following < end and script_at(characters.text, following) and not characters.has(following, AFTER_SPACE):
+            stop -= 1
+        _close(characters, start + first, gaps[first:stop])
+
+
+def _close(characters: Characters, first: int, gaps: list[float]) -> None:
     """`gaps` follow the character at `first`."""
-    end = first + len(gaps) + 1
-    text = characters.text(first, end)
-    ideographs = (scripts[first:end] == IDEOGRAPHIC).all()
-    if not (len(gaps) > 1 if ideographs else _is_word(text)):
+    text = characters.text[first : first + len(gaps) + 1]
+    is_ideographs = count_script(text, IDEOGRAPHIC) == len(text)
+    if not (len(gaps) > 1 if is_ideographs else _is_word(text)):
         return
-    unspaced = gaps[~characters.after_space[first + 1 : end]]
-    tracking = np.median(unspaced if len(unspaced) > 1 else gaps)
-    if tracking < (_MOST_IDEOGRAPH_TRACKING if ideographs else _MOST_TRACKING):
-        inside = np.array([bool(_IN_ONE_WORD(text, place)) for place in range(len(gaps))])
-        characters.after_space[first + 1 : end] &= (gaps > tracking + _WORD_SPACE) | ~inside
-        characters.tied[first + 1 : end] = True
+    unspaced = [gaps[k] for k in range(len(gaps)) if not characters.has(first + 1 + k, AFTER_SPACE)]
+    usual = sorted(unspaced if len(unspaced) > 1 else gaps)
+    tracking = (usual[len(usual) // 2] + usual[(len(usual) - 1) // 2]) / 2
+    if tracking < (_MOST_IDEOGRAPH_TRACKING if is_ideographs else _MOST_TRACKING):
+        for k in range(len(gaps)):
+            characters.mark(first + 1 + k, TIED)
+            if gaps[k] <= tracking + _WORD_SPACE and _IN_ONE_WORD(text, k):
+                characters.mark(first + 1 + k, AFTER_SPACE, False)
 
 
 def _is_word(text: str) -> bool:
@@ -64,21 +84,23 @@ def _is_word(text: str) -> bool:
     return len(letters) >= _FEWEST_LETTERS and varied and bool(_HAS_VOWEL("".join(letters)))
 
 
-def close_ideograph_gaps(characters: Characters, scripts: Array) -> None:
+def close_ideograph_gaps(characters: Characters) -> None:
     """Justifying widens the gaps between ideographs, and word processors pad the Latin words among them."""
-    ideographs = (scripts[1:] == IDEOGRAPHIC).astype(int) + (scripts[:-1] == IDEOGRAPHIC)
-    gaps = _gaps(characters, slice(None))
-    close = (gaps > -1) & (gaps < np.take([-1, _BESIDE_IDEOGRAPH, _BETWEEN_IDEOGRAPHS], ideographs))
-    closed = np.hstack([False, close]) & ~characters.starts_line
-    for start in np.flatnonzero(characters.starts_line).tolist():
-        if number := _CLAUSE_NUMBER(characters.text(start, start + 12)):
-            closed[start + number.end()] = False
-    spaced = np.flatnonzero(closed & characters.after_space)
-    characters.after_space[spaced] = characters.source.ask("FPDFText_IsGenerated", characters.inked[spaced] - 1) < 1
-    characters.tied |= closed
+    text, after_numbers = characters.text, set()
+    for place in range(len(text)):
+        if characters.has(place, STARTS_LINE):
+            if number := _CLAUSE_NUMBER(text, place, place + 12):
+                after_numbers.add(number.end())
+            continue
+        follows_one, is_one = script_at(text, place - 1) == IDEOGRAPHIC, script_at(text, place) == IDEOGRAPHIC
+        widest = _BETWEEN_IDEOGRAPHS if follows_one and is_one else _BESIDE_IDEOGRAPH
+        if (follows_one or is_one) and place not in after_numbers and -1 < _gap_before(characters, place) < widest:
+            characters.mark(place, TIED)
+            if _IS_GENERATED.number(characters.text_page, characters.position(place) - 1) > 0:
+                characters.mark(place, AFTER_SPACE, False)
 
 
-def _gaps(characters: Characters, chosen: slice) -> Array:
-    boxes = characters.loose_boxes(chosen)
-    gaps: Array = (boxes[1:, 0] - boxes[:-1, 2]) / np.maximum(characters.size[characters.run[chosen][1:]], 0.1)
-    return gaps
+def _gap_before(characters: Characters, place: int) -> float:
+    _, _, right, _ = characters.loose_edges(place - 1)
+    left, _, _, _ = characters.loose_edges(place)
+    return (left - right) / max(characters.run_at(place).size, 0.1)

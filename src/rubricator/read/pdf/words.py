@@ -1,91 +1,169 @@
-"""Characters to words with boxes, and the styles that drawn rules give them."""
+"""Characters to words with boxes, and the styles that drawn rules give them.
 
-import numpy as np
+Until its page is laid out, a word's `start` is the place of its first character.
+"""
 
-from rubricator.arrays import Array, changes, pairs_within, run_ends
-from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD, WORD_GAP, Style
-from rubricator.read.pdf.characters import Characters
+# Compiled with Cython.
+
+from dataclasses import dataclass
+from typing import final
+
+from rubricator.geometry import HeightIndex
+from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD_GAP
+from rubricator.read.pdf.characters import (
+    AFTER_SPACE,
+    BACKWARD,
+    COPY,
+    HIDDEN,
+    STARTS_LINE,
+    STRUCK,
+    THICKENED,
+    TIED,
+    Characters,
+)
+from rubricator.read.pdf.fonts import restyled
+from rubricator.read.pdf.runs import Run
+from rubricator.read.words import Graphic, Word
 
 _TOUCHING = 0.08  # ems
-LOWEST_STRIKE, _HIGHEST_STRIKE = 0.13, 0.45  # ems above the baseline
+_LOWEST_UNDERLINE, LOWEST_STRIKE, _HIGHEST_STRIKE = -0.3, 0.13, 0.45  # ems above the baseline
 
 
-def cut_words(characters: Characters, kinds: Array | None = None) -> Array:
-    """No word holds characters of two `kinds`."""
-    run, after_space = characters.run, characters.after_space
-    looks = (characters.page * len(characters.styles) + characters.style) * 2 + characters.askew
-    starts = after_space | characters.starts_line | changes(looks.take(run))
-    firsts = np.flatnonzero(starts if kinds is None else starts | changes(kinds))
-    stops, word_run, tied = run_ends(firsts, len(run)), run[firsts], characters.tied[firsts]
+@final
+@dataclass(slots=True, eq=False)
+class Contact:
+    """A level rule that runs under or through a word, and the width that the two share."""
 
-    # Asked for in their order, since pdfium's records of them are no longer in the cache.
-    ends = characters.loose_boxes(np.column_stack([firsts, stops - 1]).ravel()).T
-    heads, tails = ends[:, ::2], ends[:, 1::2]
-    (left, top), (right, bottom) = np.minimum(heads[:2], tails[:2]), np.maximum(heads[2:], tails[2:])
-    size, askew = np.maximum(characters.size, 0.1)[word_run], characters.askew[word_run]
-    # A level run keeps the baseline that it starts on. Only words that have left it need their own.
-    baseline = characters.frames.place_points(characters.origin, characters.page)[:, 1][word_run]
-    if len(adrift := np.flatnonzero(characters.tilted[word_run] | (baseline < top) | (baseline > bottom))):
-        baseline[adrift] = characters.origins(firsts[adrift])[:, 1]
-    top, bottom = np.where(askew, top, baseline - ASCENT * size), np.where(askew, bottom, baseline + DESCENT * size)
+    word: Word
+    rule: Graphic
+    shared: float
 
-    # pdfium invents white space around a raised or lowered character, and misses some between styles.
-    gap = (left[1:] - right[:-1]) / np.maximum(size[1:], size[:-1])
-    touching = (gap < _TOUCHING) & (gap > -0.5) & (np.abs(baseline[1:] - baseline[:-1]) > 0.1 * size[1:])
-    spaced, page = after_space[firsts], characters.page[word_run]
-    spaced[1:] = np.where((askew | tied)[1:], spaced[1:], (spaced[1:] & ~touching) | (gap > WORD_GAP))
 
-    words = np.zeros(len(firsts), WORD)
-    words["start"], words["end"], words["baseline"], words["page"] = firsts, stops, baseline, page
-    for side, edge in enumerate((left, top, right, bottom)):
-        words["box"][:, side] = edge
-    words["size"], words["style"], words["spaced"] = size, characters.style[word_run], spaced | changes(page)
-    words["askew"], words["tied"], words["backward"] = askew, tied, characters.backward[firsts]
+def cut_words(characters: Characters) -> list[Word]:
+    words: list[Word] = []
+    flags, count, start = characters.flags, len(characters.flags), 0
+    while start < count:
+        run, end, marks = characters.run_at(start), start + 1, flags[start]
+        while end < count and not flags[end] & (AFTER_SPACE | STARTS_LINE):
+            if (flags[end] ^ flags[start]) & (HIDDEN | STRUCK) or not _look_alike(run, characters.run_at(end)):
+                break
+            marks |= flags[end]
+            end += 1
+        word = _word(characters, run, start, end)
+        if marks & (HIDDEN | STRUCK | THICKENED):
+            is_bold = run.style.bold or bool(marks & THICKENED)
+            word.style = restyled(run.style, hidden=bool(marks & HIDDEN), struck=bool(marks & STRUCK), bold=is_bold)
+        word.spaced = not words or _is_spaced(word, words[-1], characters.has(start, AFTER_SPACE))
+        words.append(word)
+        start = end
     return words
 
 
-def restyle(words: Array, styles: list[Style], chosen: Array, **change: bool | str) -> None:
-    """Give the chosen words a variant of their style, which is added to `styles`."""
-    if not len(old := words["style"][chosen]):
-        return
-    variant = np.zeros(len(styles), np.int32)
-    for number in set(old.tolist()):
-        variant[number] = len(styles)
-        styles.append(styles[number]._replace(**change))
-    words["style"][chosen] = variant[old]
+def _look_alike(run: Run, other: Run) -> bool:
+    return run.askew == other.askew and (run.style is other.style or run.style == other.style)
 
 
-def apply_rules(words: Array, styles: list[Style], graphics: Array) -> Array:
+def _word(characters: Characters, run: Run, start: int, end: int) -> Word:
+    left, top, right, bottom = characters.loose_edges(start)
+    if end - start > 1:
+        last_left, last_top, last_right, last_bottom = characters.loose_edges(end - 1)
+        left, top, right, bottom = (
+            min(left, last_left),
+            min(top, last_top),
+            max(right, last_right),
+            max(bottom, last_bottom),
+        )
+    # A level run keeps the baseline that it starts on. Only words that have left it need their own.
+    baseline = run.baseline if not run.tilted and top <= run.baseline <= bottom else characters.baseline(start)
+    size = max(run.size, 0.1)
+    if not run.askew:
+        top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+    word = Word(left, top, right, bottom, characters.text[start:end], baseline, size, run.style)
+    word.start, word.askew = start, run.askew
+    word.tied, word.backward = characters.has(start, TIED), characters.has(start, BACKWARD)
+    return word
+
+
+def _is_spaced(word: Word, before: Word, after_space: bool) -> bool:
+    """pdfium invents white space around a raised or lowered character, and misses some between styles."""
+    if word.askew or word.tied:
+        return after_space
+    gap = (word.left - before.right) / max(word.size, before.size)
+    is_touching = -0.5 < gap < _TOUCHING and abs(word.baseline - before.baseline) > 0.1 * word.size
+    return (after_space and not is_touching) or gap > WORD_GAP
+
+
+def places_of(words: list[Word]) -> list[int]:
+    """Those of the words' characters."""
+    return [place for word in words for place in range(word.start, word.start + len(word.text))]
+
+
+def without_unread(characters: Characters, include_hidden: bool) -> Characters:
+    """Less the copies, and less what is hidden unless that is wanted. Hidden text leaves a space."""
+    if not include_hidden:
+        for place in characters.having(HIDDEN):
+            if place + 1 < len(characters.flags):
+                characters.mark(place + 1, AFTER_SPACE)
+    unread = COPY if include_hidden else COPY | HIDDEN
+    kept = [place for place in range(len(characters.flags)) if not characters.has(place, unread)]
+    return characters.pick(kept) if len(kept) < len(characters.flags) else characters
+
+
+def apply_rules(words: list[Word], graphics: list[Graphic]) -> list[Graphic]:
     """Mark underlined and struck words, and return the graphics less the rules that did it."""
-    candidates = np.flatnonzero(graphics["kind"] == HORIZONTAL)
-    rules = graphics.take(candidates)
-    word, rule, level = rules_near(words, rules, -0.3)
-    if not len(word):
+    contacts = find_contacts(words, graphics, _LOWEST_UNDERLINE)
+    if not contacts:
         return graphics
-    (left, _, right, _), near = rules["box"].T, words.take(word)
-    shared = np.maximum(np.minimum(near["box"][:, 2], right[rule]) - np.maximum(near["box"][:, 0], left[rule]), 0)
-    # A border or a blank to fill in is much longer than the words that happen to lie on it.
-    fits = np.bincount(rule, shared, len(rules)) > 0.68 * (right - left)
-    fits[fits] = ~_are_borders(rules.compress(fits), graphics.compress(graphics["kind"] == VERTICAL))
-    shared *= fits[rule] & ~near["askew"]
-    through = level < near["baseline"] - LOWEST_STRIKE * near["size"]
-    width = near["box"][:, 2] - near["box"][:, 0]
-    for name, part in (("underline", ~through), ("struck", through)):
-        restyle(words, styles, word[np.bincount(word, shared * part)[word] > 0.5 * width + 0.01], **{name: True})
-    return np.delete(graphics, candidates[fits])
+    fitting = _fitting_rules(contacts, graphics)
+    under, through = 0.0, 0.0
+    for index in range(len(contacts)):
+        contact = contacts[index]
+        word = contact.word
+        if contact.rule in fitting and not word.askew:
+            if contact.rule.centre_y() < word.baseline - LOWEST_STRIKE * word.size:
+                through += contact.shared
+            else:
+                under += contact.shared
+        if index + 1 == len(contacts) or contacts[index + 1].word is not word:
+            if under > 0.5 * word.width() + 0.01:
+                word.style = restyled(word.style, underline=True)
+            if through > 0.5 * word.width() + 0.01:
+                word.style = restyled(word.style, struck=True)
+            under, through = 0.0, 0.0
+    return [graphic for graphic in graphics if graphic not in fitting] if fitting else graphics
 
 
-def rules_near(words: Array, rules: Array, lowest: float) -> tuple[Array, Array, Array]:
-    """Each word, level rule and its height, where that is at least `lowest` ems above the word's baseline."""
-    level, baseline, size = (rules["box"][:, 1] + rules["box"][:, 3]) / 2, words["baseline"], words["size"]
-    pages = words["page"], rules["page"]
-    word, rule = pairs_within(baseline - _HIGHEST_STRIKE * size, baseline - lowest * size, level, pages)
-    return word, rule, level[rule]
+def find_contacts(words: list[Word], graphics: list[Graphic], lowest: float) -> list[Contact]:
+    """Word by word, with the rules that lie at least `lowest` ems above its baseline."""
+    contacts: list[Contact] = []
+    rules: list[Graphic] = [graphic for graphic in graphics if graphic.kind == HORIZONTAL]
+    if not rules:
+        return contacts
+    heights = HeightIndex([rule.centre_y() for rule in rules])
+    near: list[int] = []
+    baseline, size = 0.0, 0.0
+    for word in words:
+        if word.baseline != baseline or word.size != size:
+            baseline, size = word.baseline, word.size
+            near = heights.between(baseline - _HIGHEST_STRIKE * size, baseline - lowest * size)
+        for index in near:
+            shared = min(word.right, rules[index].right) - max(word.left, rules[index].left)
+            if shared > 0:
+                contacts.append(Contact(word, rules[index], shared))
+    return contacts
 
 
-def _are_borders(rules: Array, uprights: Array) -> Array:
-    """A rule that ends on an upright one is a cell's border, however well it fits the words above it."""
-    (left, top, right, bottom), pages = uprights["box"].T, (uprights["page"], rules["page"])
-    upright, rule = pairs_within(top - 2, bottom + 2, rules["box"][:, 1], pages)
-    meets = (np.abs(rules["box"][:, ::2].T[:, rule] - ((left + right) / 2)[upright]) < 1.5).any(axis=0)
-    return np.bincount(rule[meets], minlength=len(rules)) > 0
+def _fitting_rules(contacts: list[Contact], graphics: list[Graphic]) -> set[Graphic]:
+    """A border or a blank to fill in is much longer than the words that happen to lie on it."""
+    worded: dict[Graphic, float] = {}
+    for contact in contacts:
+        worded[contact.rule] = worded.get(contact.rule, 0.0) + contact.shared
+    rules: list[Graphic] = [one for one, width in worded.items() if width > 0.68 * one.width()]
+    fitting, tops = set(rules), HeightIndex([rule.top for rule in rules])
+    # A rule that ends on an upright one is a cell's border, however well it fits the words above it.
+    for upright in graphics:
+        if upright.kind == VERTICAL:
+            for index in tops.between(upright.top - 2, upright.bottom + 2):
+                if min(abs(rules[index].left - upright.centre_x()), abs(rules[index].right - upright.centre_x())) < 1.5:
+                    fitting.discard(rules[index])
+    return fitting
