@@ -17,11 +17,11 @@ from adjacency import Placed, overall, parsed_tables, precision_and_recall
 from held_out import by_part
 
 import rubricator
-from rubricator.pages.reading import pdf_pages
-from rubricator.document import Block, Document
+from rubricator.document import Block
 from rubricator.geometry import enclosing
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import read_table
+from rubricator.pages.reading import pdf_pages
 from rubricator.read.page import frame_size
 from rubricator.read.words import Word
 

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 import rubricator
 from rubricator.document import FURNITURE, Block, Document
-from rubricator.layout.lines import PageLines
-from rubricator.networks.network import Models, load_models
+from rubricator.layout.line import PageLines
 from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import Models, load_models
 from rubricator.tasks.titles.protocol import TitleClassifier
 
 

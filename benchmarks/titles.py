@@ -15,9 +15,9 @@ import rubricator
 from rubricator.document import Block
 from rubricator.learn.f1 import f1_score
 from rubricator.learn.markdown_table import markdown_table
-from rubricator.networks.network import load_models
 from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import load_models
 from rubricator.tasks.titles.evaluation.scoring import Fold, Shipped, cross_validate, pooled, score, split_examples
 from rubricator.tasks.titles.protocol import TitleClassifier
 from rubricator.tasks.titles.settings import FEATURE_SETS, Settings

@@ -10,12 +10,12 @@ from train import read_bare
 
 import rubricator
 from rubricator.document import Document
-from rubricator.networks.network import load_models
 from rubricator.options import Options
 from rubricator.pages.reading import read_input
 from rubricator.read.page import Bookmark
 from rubricator.read.source import identify
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import load_models
 
 
 def variants(true: list[Bookmark], stray: list[Bookmark], dice: random.Random) -> dict[str, list[Bookmark]]:

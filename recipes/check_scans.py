@@ -14,11 +14,11 @@ from zone_documents import zone_documents
 
 import rubricator
 from rubricator.document import Document
-from rubricator.networks.network import load_models
 from rubricator.options import Options
 from rubricator.pages.reading import read_input
 from rubricator.read.source import identify
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import load_models
 from rubricator.structure.scanned import as_scanned
 from rubricator.tasks.zones.assign import assign_zones
 from rubricator.tasks.zones.settings import Settings

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from rubricator.document import FURNITURE, ROLES, Region
 from rubricator.document.numbering import ARABIC, read_marker
-from rubricator.layout.lines import PageLines
+from rubricator.layout.line import PageLines
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN, KnownBlock, Targets, owners_of_lines
 
 CONTENT = frozenset(ROLES) - FURNITURE

@@ -15,14 +15,15 @@ from report import MEASURED, report
 from sources import letters, model_labels, targets_for
 
 from rubricator.document import Document
-from rubricator.layout.lines import PageLines
+from rubricator.layout.line import PageLines
 from rubricator.learn.example import Example
 from rubricator.learn.generate import generate
 from rubricator.learn.structure import train_models
-from rubricator.networks.network import SHIPPED, Models
+from rubricator.networks.network import SHIPPED
 from rubricator.pages.reading import pdf_pages, text_pages
 from rubricator.read.text import decode
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import Models
 from rubricator.workers.pool import core_count
 
 # How often each set's documents are drawn, beside their length.

@@ -4,14 +4,14 @@ import pytest
 from pdfs import HEIGHT, PROSE, Sheet, all_text
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from rubricator.structure.hyphens import join_hyphens
+from rubricator.structure.text import TextStatistics
 
 import rubricator
 from rubricator.document import Page
 from rubricator.layout.lines import set_lines
 from rubricator.read.page import Style
 from rubricator.read.words import PageWords, Word
-from rubricator.structure.hyphens import join_hyphens
-from rubricator.structure.text import TextStatistics
 
 LEFT = [
     f"The left column carries its sentence number {word} on"

@@ -8,15 +8,15 @@ from documents import store
 from house_styles import corrected, house_document
 from msgspec.structs import replace
 from pdfs import EXAMPLE, all_text, tree
+from rubricator.structure.flow import Flow
 from soundness import assert_sound, characters
 
 import rubricator
 from rubricator.document import Block
 from rubricator.learn.generate import generate
-from rubricator.networks.network import load_models
 from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
-from rubricator.structure.flow import Flow
+from rubricator.structure.models import load_models
 from rubricator.tasks.titles.methods import boosted_features as features
 from rubricator.tasks.titles.methods.seven_rules import is_title
 from rubricator.tasks.titles.settings import Settings

@@ -6,8 +6,9 @@ from rubricator.learn import structure
 from rubricator.learn.example import Example
 from rubricator.learn.generate import generate
 from rubricator.learn.structure import train_models
-from rubricator.networks.network import Models, Network
+from rubricator.networks.network import Network
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import Models
 
 
 def test_a_short_training_finds_most_headings_of_unseen_documents(tmp_path, monkeypatch):

@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from rubricator.document import Document, Source
-from rubricator.networks.network import load_models
 from rubricator.options import Options
 from rubricator.pages.reading import Reading, read_input
 from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse
+from rubricator.structure.models import load_models
 from rubricator.tasks.zones.assign import assign_zones
 from rubricator.workers import Progress
 
@@ -36,7 +36,8 @@ def parse_file(
 
 def structure(reading: Reading, source: Source | None, options: Options) -> Document:
     """The blocks and their tree. Scanned pages are still straight."""
-    blocks = analyse(reading.pages, reading.bookmarks, load_models(), options.title_classifier())
+    titles = options.title_classifier()
+    blocks = analyse(reading.pages, reading.bookmarks, load_models(), titles.retitle if titles else None)
     if options.ocr == "off" or options.ocr_only:
         blocks = scanned.insert_detected(blocks, reading.detected)
     elif reading.detected and options.block_detector():

@@ -1,21 +1,23 @@
 """A document to learn from, and the variants of it that widen what the models see."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import dataclass
+from functools import cache
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from rubricator.arrays import Array
 from rubricator.document import Document
-from rubricator.layout.lines import PageLines
+from rubricator.layout.line import PageLines
 from rubricator.learn.fit import Sample
 from rubricator.learn.targets import UNKNOWN, Targets, known_blocks
 from rubricator.networks.network import Inputs
 from rubricator.pages.reading import pdf_pages
 from rubricator.read.page import Style
-from rubricator.structure.sheet import Sheet
+from rubricator.read.words import Word
 
 _LONE_PAGES, _REPEATED_SHARE, _PAGES_SHARE, _RESTYLED_SHARE = 3, 0.3, 0.15, 0.4
 _EMPHASES = ("bold", "italic", "underline")
@@ -25,7 +27,7 @@ _EMPHASES = ("bold", "italic", "underline")
 class Example:
     """A document to learn from. `share` scales how often it is drawn, and `votes` how much its words count."""
 
-    pages: Sequence[PageLines]
+    pages: list[PageLines]
     targets: Targets
     share: float = 1.0
     votes: float = 1.0
@@ -34,16 +36,12 @@ class Example:
     def from_document(cls, pdf: bytes, document: Document, share: float = 1.0, votes: float = 1.0) -> "Example":
         """From a PDF and its corrected or generated structure."""
         pages = pdf_pages(pdf, "training document")
-        targets = Targets(sum(len(page.texts) for page in pages))
+        targets = Targets(sum(len(page.lines) for page in pages))
         targets.add_blocks(pages, list(known_blocks(document)))
         return cls(pages, targets, share, votes)
 
-    @cached_property
-    def sheet(self) -> Sheet:
-        return Sheet(self.pages)
-
-    def sample(self, inputs: Inputs, labels: Array) -> Sample:
-        compact = inputs._replace(numbers=inputs.numbers.astype(np.float16, order="C"))
+    def sample(self, inputs: Inputs, labels: NDArray[np.floating | np.integer]) -> Sample:
+        compact = inputs._replace(features=inputs.features._replace(values=inputs.features.values.astype(np.float16)))
         # A long document teaches more than a short one, but far from in proportion.
         share = self.share * np.sqrt(np.minimum(labels[:, -1], 1).sum().clip(max=3000))
         return Sample(compact, labels.astype(np.float32), float(share), self.votes)
@@ -57,8 +55,9 @@ class Example:
     def _restyled(self, random: np.random.Generator) -> "Example":
         """The same document with bold, italic and underline exchanged, as another writer might have set it."""
         sources = dict(zip(_EMPHASES, np.roll(_EMPHASES, random.integers(1, 3)).tolist(), strict=True))
-        body_font = self.sheet.styles[np.bincount(self.sheet.spans["style"]).argmax()].font
+        body_font = Counter(line.words[0].style.font for page in self.pages for line in page.lines).most_common(1)[0][0]
 
+        @cache
         def exchange(style: Style) -> Style:
             bold, italic, underline = (getattr(style, sources[name]) for name in _EMPHASES)
             if not (bold or italic or underline):
@@ -66,12 +65,12 @@ class Example:
             font = f"{body_font} {bold} {italic}" if bold or italic else body_font
             return style._replace(font=font, bold=bold, italic=italic, underline=underline)
 
-        pages = [replace(page, styles=[exchange(style) for style in page.styles]) for page in self.pages]
+        pages = [_copy_of(page, page.page.number, exchange) for page in self.pages]
         return Example(pages, self.targets, self.share * _RESTYLED_SHARE, 0)
 
     def _page_variants(self, random: np.random.Generator) -> Iterator["Example"]:
         """Pages by themselves, where nothing can be told from repetition, and pages on which everything repeats."""
-        labelled = random.permutation(np.unique(self.sheet.page_index[self.targets.furniture != UNKNOWN])).tolist()
+        labelled = random.permutation(np.unique(self._page_of_lines()[self.targets.furniture != UNKNOWN])).tolist()
         if len(self.pages) > 1:
             for index in labelled[: _LONE_PAGES if self.votes >= 1 else 1]:
                 yield self._of_pages([index])
@@ -79,13 +78,28 @@ class Example:
             yield self._of_pages(sorted(labelled[: random.integers(1, 3)]) * int(random.integers(2, 6)))
 
     def _of_pages(self, indexes: list[int]) -> "Example":
-        pages = []
-        for number, index in enumerate(indexes, 1):
-            page = self.pages[index]
-            pages.append(replace(page, page=msgspec.structs.replace(page.page, number=number), lines=page.lines.copy()))
-            pages[-1].lines["page"] = number
-        targets = self.targets.part(
-            np.concatenate([np.flatnonzero(self.sheet.page_index == index) for index in indexes])
-        )
+        pages = [_copy_of(self.pages[index], number) for number, index in enumerate(indexes, 1)]
+        targets = self.targets.part(np.concatenate([np.flatnonzero(self._page_of_lines() == k) for k in indexes]))
         targets.depth[:] = targets.level[:] = UNKNOWN
         return Example(pages, targets, self.share * _PAGES_SHARE, 0)
+
+    def _page_of_lines(self) -> NDArray[np.intp]:
+        return np.arange(len(self.pages)).repeat([len(page.lines) for page in self.pages])
+
+
+def _copy_of(page: PageLines, number: int, restyle: Callable[[Style], Style] | None = None) -> PageLines:
+    """With lines of its own, since the structure stages write into them."""
+    page = copy(page)
+    page.page, page.lines = replace(page.page, number=number), [copy(line) for line in page.lines]
+    for line in page.lines:
+        line.page = number
+        if restyle:
+            line.words = [_in_style(word, restyle(word.style)) for word in line.words]
+    return page
+
+
+def _in_style(word: Word, style: Style) -> Word:
+    if style != word.style:
+        word = copy(word)
+        word.style = style
+    return word

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import torch
@@ -11,13 +12,20 @@ from rubricator.document import ROLES
 from rubricator.learn.example import Example
 from rubricator.learn.fit import Plan, Sample, fit
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN
-from rubricator.networks.network import Models, Network, Tensor
-from rubricator.structure.flow import Flow
-from rubricator.structure.furniture import FURNITURE_CHANCE, furniture_chances, furniture_evidence
-from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.nodes import NODE_ROLES, Nodes
-from rubricator.structure.passages import CLASSES, STRAY, Verdicts, cut_passages
-from rubricator.structure.tree import INSIDE, OUTSIDE, SIBLING
+from rubricator.networks.network import Network, Tensor
+from rubricator.structure.analyse import furniture_chances
+from rubricator.structure.blocks.cutting import cut_blocks
+from rubricator.structure.furniture.features import furniture_inputs
+from rubricator.structure.furniture.roles import FURNITURE_CHANCE
+from rubricator.structure.lines.content import Content
+from rubricator.structure.lines.context_features import line_inputs
+from rubricator.structure.lines.own_features import own_inputs
+from rubricator.structure.lines.style import DocumentStyle
+from rubricator.structure.lines.verdicts import CLASSES, STRAY, Verdicts
+from rubricator.structure.models import Models
+from rubricator.structure.outline.decoding import INSIDE, OUTSIDE, SIBLING
+from rubricator.structure.outline.features import pair_inputs
+from rubricator.structure.outline.nodes import Outline
 
 FURNITURE_PLAN = Plan(["near 1", "group 0"], 48, 1, steps=2500, window=200, windows_a_step=10, least_votes=25)
 LINES_PLAN = Plan(
@@ -42,22 +50,23 @@ def train_models(examples: Sequence[Example], effort: float = 1.0, seed: int = 0
     )
     random = np.random.default_rng(seed)
     examples = [variant for example in examples for variant in example.with_variants(random)]
-    furniture = fit([_furniture_sample(example) for example in examples], furniture_plan, _furniture_loss, seed)
-    flows = [(example, flow) for example in examples if (flow := _flow(example, furniture, random))]
-    samples = [_lines_sample(example, flow) for example, flow in flows]
+    styles = [DocumentStyle(example.pages) for example in examples]
+    furniture = fit(list(map(_furniture_sample, examples, styles)), furniture_plan, _furniture_loss, seed)
+    found = [(one, _content(one, style, furniture, random)) for one, style in zip(examples, styles, strict=True)]
+    contents = [(example, content) for example, content in found if content]
+    samples = [_lines_sample(example, content) for example, content in contents]
     lines = fit(samples, lines_plan, _lines_loss, seed)
     pairs = [
         pair_sample
-        for (example, flow), sample in zip(flows, samples, strict=True)
-        for pair_sample in _tree_samples(example, flow, sample, lines, random)
+        for (example, content), sample in zip(contents, samples, strict=True)
+        for pair_sample in _tree_samples(example, content, sample, lines, random)
     ]
     return Models(furniture, lines, fit(pairs, tree_plan, _tree_loss, seed))
 
 
-def _furniture_sample(example: Example) -> Sample:
-    known, sheet = example.targets.furniture, example.sheet
-    inputs, _ = furniture_evidence(sheet, own_features(sheet), own_words(sheet))
-    return example.sample(inputs, np.column_stack([known, known != UNKNOWN]))
+def _furniture_sample(example: Example, style: DocumentStyle) -> Sample:
+    known = example.targets.furniture
+    return example.sample(furniture_inputs(style, own_inputs(style)), np.column_stack([known, known != UNKNOWN]))
 
 
 def _furniture_loss(scores: Tensor, labels: Tensor) -> Tensor:
@@ -68,18 +77,16 @@ def _yes_no_loss(scores: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(scores, truth.clamp(min=0), reduction="none") * (truth >= 0)
 
 
-def _flow(example: Example, furniture: Network, random: np.random.Generator) -> Flow | None:
+def _content(example: Example, style: DocumentStyle, furniture: Network, random: np.random.Generator) -> Content | None:
     """A little furniture is left in, as it will be on new documents."""
     known = example.targets.furniture
-    sheet = example.sheet
-    chances = furniture_chances(sheet, own_features(sheet), own_words(sheet), furniture)
-    kept = (chances <= FURNITURE_CHANCE) | (known == 0)
+    kept = (np.array(furniture_chances(style, own_inputs(style), furniture)) <= FURNITURE_CHANCE) | (known == 0)
     kept |= (known == 1) & (random.random(len(known)) < _LEFT_IN)
-    return Flow(example.sheet, np.flatnonzero(kept)) if kept.any() else None
+    return Content(style, list(compress(style.lines, kept))) if kept.any() else None
 
 
-def _lines_sample(example: Example, flow: Flow) -> Sample:
-    targets, chosen, sheet = example.targets, flow.chosen, example.sheet
+def _lines_sample(example: Example, content: Content) -> Sample:
+    targets, chosen = example.targets, [line.index for line in content.lines]
     allowed, start, run_in = targets.allowed[chosen][:, _CLASS_COLUMNS], targets.start[chosen], targets.run_in[chosen]
     allowed[:, STRAY] = targets.furniture[chosen] != 0
     informative = ~allowed.all(axis=1) | (start != UNKNOWN)
@@ -87,7 +94,7 @@ def _lines_sample(example: Example, flow: Flow) -> Sample:
     emphasis = np.where(~allowed[:, _TEXT_COLUMNS].any(axis=1) | (run_in == 1), 2.0, 1.0)
     emphasis[allowed[:, CLASSES.index("table")] | allowed[:, CLASSES.index("contents_entry")]] = 1.0
     labels = np.column_stack([allowed, start, run_in, informative * emphasis])
-    return example.sample(flow.inputs(own_features(sheet), own_words(sheet)), labels)
+    return example.sample(line_inputs(content, own_inputs(content.style)), labels)
 
 
 def _lines_loss(scores: Tensor, labels: Tensor) -> Tensor:
@@ -101,28 +108,25 @@ def _lines_loss(scores: Tensor, labels: Tensor) -> Tensor:
 
 
 def _tree_samples(
-    example: Example, flow: Flow, sample: Sample, lines: Network, random: np.random.Generator
+    example: Example, content: Content, sample: Sample, lines: Network, random: np.random.Generator
 ) -> Iterator[Sample]:
     """The nodes are the line model's, put right wherever the truth is known."""
     allowed, (start, run_in) = sample.labels[:, : len(CLASSES)], sample.labels[:, len(CLASSES) : -1].T
-    scores = lines(sample.inputs._replace(numbers=sample.inputs.numbers.astype(np.float32)))
+    scores = lines(line_inputs(content, own_inputs(content.style)))
     scores[:, :-2] -= 50 * (1 - allowed)
     scores[:, -2:] += np.where(
         np.column_stack([start, run_in]) == UNKNOWN, 0, 100 * np.column_stack([start, run_in]) - 50
     )
-    passages = cut_passages(flow, Verdicts.from_scores(scores))
-    if not any(passage.role in NODE_ROLES for passage in passages):
-        return
-    nodes = Nodes(flow, passages)
-    first_lines = flow.chosen[nodes.first]
+    outline = Outline(content, cut_blocks(content, Verdicts(scores)))
+    first_lines, pages = [node.line.index for node in outline.nodes], [node.line.page for node in outline.nodes]
+    # Labels may cover only some pages, and what was open before a gap is not known after it.
+    labelled_pages = np.unique([line.page for line in compress(content.lines, sample.labels[:, -1] > 0)])
+    excerpts = (pages - labelled_pages.searchsorted(pages)).tolist()
     for depths in (example.targets.depth[first_lines], example.targets.level[first_lines]):
-        # Labels may cover only some pages, and what was open before a gap is not known after it.
-        labelled_pages = np.unique(flow.lines["page"][sample.labels[:, -1] > 0])
-        excerpt = nodes.page - labelled_pages.searchsorted(nodes.page)
-        if pairs := list(_open_pairs(depths.tolist(), excerpt.tolist())):
-            earlier, later, relation = random.permutation(np.array(pairs)).T
-            weight = np.where(nodes.heading[later], 2.0, 1.0)
-            yield example.sample(nodes.pair_inputs(earlier, later), np.column_stack([relation, weight]))
+        if pairs := list(_open_pairs(depths.tolist(), excerpts)):
+            earlier, later, relation = random.permutation(np.array(pairs)).T.tolist()
+            weight = [2.0 if outline.nodes[position].is_heading else 1.0 for position in later]
+            yield example.sample(pair_inputs(outline, earlier, later), np.column_stack([relation, weight]))
 
 
 def _open_pairs(depths: list[int], excerpts: list[int]) -> Iterator[tuple[int, int, int]]:

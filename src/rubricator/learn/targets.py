@@ -7,9 +7,9 @@ import numpy as np
 
 from rubricator.arrays import Array, box_areas, shared_areas
 from rubricator.document import FURNITURE, ROLES, Document, Region, Role
-from rubricator.layout.lines import PageLines
-from rubricator.structure.blocks import as_shown
-from rubricator.structure.nodes import NODE_ROLES
+from rubricator.layout.line import PageLines
+from rubricator.layout.shown import as_shown
+from rubricator.structure.outline.nodes import NODE_ROLES
 
 UNKNOWN = -1
 RUNNING_TEXT: frozenset[Role] = frozenset({"paragraph", "list_item"})
@@ -84,9 +84,9 @@ def owners_of_lines(pages: Sequence[PageLines], regions: Sequence[Sequence[Regio
     found = []
     for page in pages:
         owners = np.full(len(page.lines), -1)
-        if page.texts and page.page.number in by_page:
+        if page.lines and page.page.number in by_page:
             areas = np.array(by_page[page.page.number])
-            boxes = np.array(as_shown(page, page.lines["box"]))[:, None]
+            boxes = np.array([as_shown(page, line) for line in page.lines])[:, None]
             covered = shared_areas(boxes, areas[:, :4]) / np.maximum(box_areas(boxes), 1e-3)
             best = (covered - 0.01 * np.log1p(box_areas(areas).clip(0))).argmax(axis=1)
             owners = np.where(covered[np.arange(len(best)), best] > 0.1, areas[best, 4], -1).astype(int)

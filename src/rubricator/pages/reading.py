@@ -10,13 +10,14 @@ from typing import TypeVar
 from pypdfium2 import PdfDocument
 
 from rubricator.document import Block
-from rubricator.layout.lines import PageLines, set_lines
+from rubricator.layout.line import PageLines
+from rubricator.layout.lines import set_lines
 from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
 from rubricator.read.page import Bookmark
 from rubricator.read.pdf.hints import read_bookmarks
 from rubricator.read.pdf.opening import open_pdf, page_count
-from rubricator.read.pdf.pages import PAGES_TOGETHER, read_pages
+from rubricator.read.pdf.pages import read_page
 from rubricator.read.source import Input, open_source
 from rubricator.read.text import decode, read_text
 from rubricator.workers import Progress
@@ -25,7 +26,7 @@ from rubricator.workers.pool import core_count, share_out
 
 # A helper takes about as long to start as this many pages take to read: if it is forked, and if it is not.
 _PAGES_WORTH_A_FORK, _PAGES_WORTH_A_HELPER = 12, 80
-_FEWEST_PAGES_A_TASK, _MOST_TASKS_A_PROCESS = 6, 20
+_FEWEST_PAGES_A_TASK, _USUAL_PAGES_A_TASK, _MOST_TASKS_A_PROCESS = 6, 32, 20
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,8 +49,8 @@ def read_input(given: Input, options: Options, jobs: int | None, progress: Progr
     """`progress` may start again, when the scans among a PDF's pages are read."""
     if given.kind == "text":
         pages = read_text(decode(given.read(), given.name), given.name)
-        tasks = in_steps(options.page_numbers(len(pages), given.name), PAGES_TOGETHER)
-        chosen = share_pages(lambda task: set_lines([pages[n - 1] for n in task]), tasks, 1, progress)
+        tasks = in_steps(options.page_numbers(len(pages), given.name), _USUAL_PAGES_A_TASK)
+        chosen = share_pages(lambda task: [set_lines(pages[n - 1]) for n in task], tasks, 1, progress)
         return Reading(list(chosen), page_count=len(pages))
     if given.kind == "pdf":
         reading = _read_pdf(given, options, jobs, progress)
@@ -64,7 +65,7 @@ def read_input(given: Input, options: Options, jobs: int | None, progress: Progr
 
 
 def text_pages(text: str, name: str) -> list[PageLines]:
-    return [page for some in in_steps(read_text(text, name), PAGES_TOGETHER) for page in set_lines(some)]
+    return [set_lines(page) for page in read_text(text, name)]
 
 
 def pdf_pages(
@@ -90,7 +91,7 @@ def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progre
             pdf_pages, given.content, given.name, password=options.password, include_hidden=hidden, pasted=pasted
         )
         here = partial(_read_open, pdf, include_hidden=hidden, pasted=pasted)
-        tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, PAGES_TOGETHER)
+        tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, _USUAL_PAGES_A_TASK)
         pages = sorted(share_pages(elsewhere, tasks, processes, progress, here), key=lambda page: page.page.number)
         return Reading(pages, read_bookmarks(pdf), page_count=page_count(pdf))
 
@@ -101,7 +102,7 @@ def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:
 
 def _shrinking(pages: Sequence[int], processes: int) -> list[Sequence[int]]:
     """Large tasks, since a helper opens the file anew for each, and then small ones, so that all finish together."""
-    tasks, start, largest = [], 0, max(2 * PAGES_TOGETHER, len(pages) // (_MOST_TASKS_A_PROCESS * processes))
+    tasks, start, largest = [], 0, max(2 * _USUAL_PAGES_A_TASK, len(pages) // (_MOST_TASKS_A_PROCESS * processes))
     while start < len(pages):
         size = min(largest, max((len(pages) - start) // (2 * processes), _FEWEST_PAGES_A_TASK))
         tasks.append(pages[start : start + size])
@@ -134,8 +135,9 @@ def share_pages(
 
 def _read_open(pdf: PdfDocument, numbers: Sequence[int], include_hidden: bool, pasted: bool) -> list[PageLines]:
     pages = []
-    for contents in read_pages(pdf, numbers, include_hidden):
-        for content, lines in zip(contents, set_lines(contents), strict=True):
-            lines.unread = find_unread(pdf, content, lines) if pasted or content.page.problem else None
-            pages.append(lines)
+    for number in numbers:
+        content = read_page(pdf, number, include_hidden)
+        pages.append(set_lines(content))
+        if pasted or content.page.problem:
+            pages[-1].unread = find_unread(pdf, content, pages[-1])
     return pages

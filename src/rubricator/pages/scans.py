@@ -12,13 +12,15 @@ from msgspec.structs import replace
 from rubricator.arrays import Array
 from rubricator.document import Block, Box, Document, Page
 from rubricator.errors import MissingExtraError, needing_extra
-from rubricator.layout.lines import PageLines, set_lines
+from rubricator.layout.line import PageLines
+from rubricator.layout.lines import set_lines
 from rubricator.options import Options
 from rubricator.pages.reading import Reading, in_steps, share_pages
-from rubricator.read.page import PageWords, Unread, reading_scale
+from rubricator.read.page import reading_scale
 from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.pages import draw_areas, read_with_picture
 from rubricator.read.source import Input
+from rubricator.read.words import PageWords, Unread
 from rubricator.structure.scanned import as_blocks, fill_blocks, unify_sizes
 from rubricator.workers import Progress
 from rubricator.workers.pool import core_count
@@ -117,10 +119,10 @@ def _read(given: Input, options: Options, tasks: Sequence[_Task]) -> list[_Resul
         if unread.pasted and engine:
             for picture, box in zip(pictures, unread.pasted, strict=True):
                 read_pasted(picture, box, typed, shipped().detect, engine)
-            results.append((set_lines([typed])[0], []))
+            results.append((set_lines(typed), []))
         else:
             content, blocks = read_scan(pictures[0], typed, detector.detect, engine, only)
-            [lines] = set_lines([content])
+            lines = set_lines(content)
             lines.unread = None if engine else unread  # Chosen blocks may be read later.
             results.append((lines, as_blocks(lines, blocks)))
     return results

@@ -13,10 +13,10 @@ from rubricator.document import Document
 from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.learn.folds import split
 from rubricator.learn.training import train_model
-from rubricator.networks.network import load_models
 from rubricator.server.entries import Figure, Lesson, TrainingRequest
 from rubricator.server.refusals import RefusalError
 from rubricator.server.stored import Stored
+from rubricator.structure.models import load_models
 from rubricator.tasks.labels.settings import Settings as LabelSettings
 from rubricator.tasks.titles.evaluation import scoring as title_scoring
 from rubricator.tasks.titles.settings import Settings as TitleSettings

@@ -7,13 +7,15 @@ from typing import TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from rubricator.arrays import box_overlaps, centres_inside
+from rubricator.arrays import box_overlaps
 from rubricator.document import FURNITURE, ROLES, Block, Cell, Document, Line, Region, Role
-from rubricator.layout.lines import PageLines
+from rubricator.geometry import Rectangle
+from rubricator.layout.line import PageLines
+from rubricator.layout.shown import as_shown
 from rubricator.read.page import tilt_boxes
-from rubricator.structure.blocks import Draft, as_shown
-from rubricator.structure.sheet import Sheet
-from rubricator.structure.writing import write_blocks
+from rubricator.structure.blocks.text_block import TextBlock
+from rubricator.structure.blocks.writing import write_blocks
+from rubricator.structure.lines.style import DocumentStyle
 from rubricator.vision import OCR_FONT
 from rubricator.vision.detections import FIGURE_KINDS, Detections
 
@@ -25,10 +27,9 @@ Placed = TypeVar("Placed", Region, Line, Cell)
 
 def unify_sizes(pages: Sequence[PageLines]) -> None:
     """Measured sizes scatter, and the models look for lines of one size. So each joins the commonest size near it."""
-    letters = Counter[float]()
-    for page in pages:
-        for _, start, end, style in page.spans[["line", "start", "end", "style"]].tolist():
-            letters[page.styles[style].size] += end - start
+    words, letters = [word for page in pages for line in page.lines for word in line.words], Counter[float]()
+    for word in words:
+        letters[word.style.size] += len(word.text) + word.spaced
     sizes, weights = np.array(list(letters)), np.array(list(letters.values()), float)
     apart = np.log(sizes / sizes[:, None])
     unified: dict[float, float] = {}
@@ -37,19 +38,18 @@ def unify_sizes(pages: Sequence[PageLines]) -> None:
         joins = (apart[peak] > -_SMALLER) & (apart[peak] < _LARGER) & (weights > 0)
         unified |= dict.fromkeys(sizes[joins].tolist(), round(2 * sizes[peak].item()) / 2)
         weights[joins] = 0
-    for page in pages:
-        page.styles = [
-            style._replace(size=unified.get(style.size, style.size)) if style.font.startswith(OCR_FONT) else style
-            for style in page.styles
-        ]
+    measured = {word.style for word in words if word.style.font.startswith(OCR_FONT)}
+    restyled = {style: style._replace(size=unified[style.size]) for style in measured}
+    for word in words:
+        word.style = restyled.get(word.style, word.style)
 
 
 def as_blocks(page: PageLines, found: Detections) -> list[Block]:
     """With no id or text. A kind that is no role becomes a label."""
     blocks = []
-    for box, kind, score in zip(as_shown(page, found.boxes), found.kinds, found.scores.tolist(), strict=True):
+    for box, kind, score in zip(found.boxes.tolist(), found.kinds, found.scores.tolist(), strict=True):
         role: Role = kind if kind in ROLES else "figure" if kind in FIGURE_KINDS else "paragraph"
-        regions = (Region(page.page.number, box),)
+        regions = (Region(page.page.number, as_shown(page, Rectangle(*box))),)
         blocks.append(Block("", role, "", labels=(kind,) * (kind != role), confidence=round(score, 3), regions=regions))
     return blocks
 
@@ -87,25 +87,20 @@ def _following(block: Block, seen: Block, is_parent: bool) -> Block:
     return replace(block, role=seen.role, parent=None if seen.role in FURNITURE else block.parent)
 
 
-def fill_blocks(blocks: Sequence[Block], pages: Sequence[PageLines]) -> dict[str, Block]:
+def fill_blocks(blocks: Sequence[Block], pages: list[PageLines]) -> dict[str, Block]:
     """By id, these textless blocks with the text of the lines that stand in them."""
-    if not any(page.texts for page in pages):
-        return {}
-    by_page, drafts, first = defaultdict[int | None, list[Block]](list), {}, 0
+    by_page, filled = defaultdict[int | None, list[tuple[Block, Rectangle]]](list), dict[Block, TextBlock]()
     for block in blocks:
-        by_page[block.page].append(block)
+        by_page[block.page].append((block, Rectangle(*block.regions[0].box)))
     for page in pages:
-        here, boxes = by_page[page.page.number], np.array(as_shown(page, page.lines["box"])).reshape(-1, 4)
-        holder, line = centres_inside(boxes, np.array([block.regions[0].box for block in here]).reshape(-1, 4))
-        line, once = np.unique(line, return_index=True)
-        for position in np.unique(holder[once]).tolist():
-            lines = (first + line[holder[once] == position]).tolist()
-            drafts[here[position]] = Draft(here[position].role, lines, 1.0)
-        first += len(page.texts)
-    written = write_blocks(Sheet(pages), list(drafts.values()))
+        for line in page.lines:
+            shown = Rectangle(*as_shown(page, line))
+            if holder := next((block for block, area in by_page[line.page] if area.holds_centre_of(shown)), None):
+                filled.setdefault(holder, TextBlock(holder.role, [], 1.0)).lines.append(line)
+    written = write_blocks(DocumentStyle(pages), list(filled.values()))
     return {
         block.id: replace(block, text=read.text, lines=read.lines, spans=read.spans, cells=read.cells)
-        for block, read in zip(drafts, written, strict=True)
+        for block, read in zip(filled, written, strict=True)
     }
 
 

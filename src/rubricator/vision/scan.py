@@ -78,7 +78,9 @@ def _read(
     return Scan(content, in_points)
 
 
-def read_pasted(picture: NDArray[np.uint8], box: Rectangle, content: PageWords, detect: Detect, engine: OcrEngine) -> None:
+def read_pasted(
+    picture: NDArray[np.uint8], box: Rectangle, content: PageWords, detect: Detect, engine: OcrEngine
+) -> None:
     """Put the words and rules of the picture at this box in its place, if it is upright, legible and no figure."""
     scale = picture.shape[1] / box.width()
     # Clean-up and the detector judge sizes by the page, so the picture is laid in the middle of a blank one.

@@ -11,7 +11,8 @@ from rubricator.geometry import Rectangle
 from rubricator.read.limits import MOST_ANNOTATIONS, MOST_CHARACTERS, MOST_OBJECTS, within
 from rubricator.read.pdf.annotations import Annotations, absorb_annotations
 from rubricator.read.pdf.objects import PageObject, list_objects
-from rubricator.read.pdfium import Handle, address, file_of
+from rubricator.read.pdf.opening import file_of
+from rubricator.read.pdfium import Handle, address
 
 _LONGEST_SIDE = 1e6
 

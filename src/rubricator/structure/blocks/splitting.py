@@ -5,9 +5,9 @@
 import re
 
 from rubricator.document import FURNITURE
+from rubricator.layout.line import PageLines
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.tables.joining import append_table, goes_on, is_continuation_notice
-from rubricator.layout.line import PageLines
 
 _EQUATION_NUMBER = re.compile(r" \((?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2}[a-z]?\)$").search
 _NOTICE_LINES = 4

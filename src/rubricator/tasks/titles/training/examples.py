@@ -12,10 +12,10 @@ from rubricator.arrays import Array
 from rubricator.document import FURNITURE, Document
 from rubricator.errors import InvalidFileError
 from rubricator.learn.corpus import read_corrected
-from rubricator.networks.network import Models, load_models
 from rubricator.structure.analyse import judge_lines
 from rubricator.structure.flow import Flow
 from rubricator.structure.line_features import own_features, own_words
+from rubricator.structure.models import Models, load_models
 from rubricator.structure.passages import Passage, cut_passages
 from rubricator.structure.sheet import Sheet
 from rubricator.tasks.titles.candidates import Candidates
