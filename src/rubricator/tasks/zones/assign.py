@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
 from msgspec.structs import replace
 
-from rubricator.arrays import changes
 from rubricator.document import Block, Document
 from rubricator.networks.network import SHIPPED, Network
 from rubricator.tasks.zones.is_contract import is_contract
@@ -33,7 +31,7 @@ def assign_zones(
         return document
     zones = (classifier or shipped_classifier()).classify(content)
     zoned: list[Block] = []
-    for position in np.flatnonzero(changes(np.array(zones))).tolist()[1:]:
+    for position in [later for later in range(1, len(zones)) if zones[later] != zones[later - 1]]:
         end = _zone_end(document.blocks, len(zoned), content[position - 1], content[position])
         zoned += [replace(block, zone=zones[position - 1]) for block in document.blocks[len(zoned) : end]]
     zoned += [replace(block, zone=zones[-1]) for block in document.blocks[len(zoned) :]]

@@ -1,13 +1,5 @@
 """Words that tell contracts and their parts from other text, grouped by meaning over several languages."""
 
-from collections.abc import Sequence
-from functools import cache
-
-import numpy as np
-
-from rubricator.arrays import Array
-from rubricator.structure.text import TextStatistics, hash_words
-
 CUES = {
     "agreement": "agreement contract deed lease amendment undertaking indenture vertrag vereinbarung vertrags "
     "vertrages contrat accord convention contrato acuerdo acordo contratto accordo overeenkomst",
@@ -54,29 +46,3 @@ CUES = {
     "lease": "licensor licensee buyer seller purchaser supplier customer lender borrower tenant landlord "
     "employee employer contractor consultant distributor",
 }
-CUE = {name: number for number, name in enumerate(CUES)}
-
-
-@cache
-def _lexicon() -> tuple[Array, Array]:
-    hashes = hash_words(" ".join(CUES.values()).split())
-    meanings = np.repeat(np.arange(len(CUES)), [len(words.split()) for words in CUES.values()])
-    order = hashes.argsort(kind="stable")
-    return hashes[order], meanings[order]
-
-
-class CuedText(TextStatistics):
-    """`cue` gives each word's meaning, or `len(CUES)`; `cue_counts` has a row a text and a column a meaning."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        super().__init__(texts)
-        hashes, meanings = _lexicon()
-        places = hashes.searchsorted(self.word_hashes).clip(max=len(hashes) - 1)
-        self.cue = np.where(hashes[places] == self.word_hashes, meanings[places], len(CUES))
-        cells = np.repeat(np.arange(len(texts)) * (len(CUES) + 1), self.word_count) + self.cue
-        self.cue_counts = np.bincount(cells, minlength=len(texts) * (len(CUES) + 1)).reshape(len(texts), -1)[:, :-1]
-
-    def cue_at(self, position: int) -> Array:
-        """The meaning of each text's word at this position."""
-        cues = np.hstack([self.cue, len(CUES)]).take(self.first_word + position, mode="clip")
-        return np.where(self.word_count > position, cues, len(CUES))

@@ -1,12 +1,15 @@
 """Whether a document is a contract, judged by how its opening pages speak."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
 from rubricator.document import Block
+from rubricator.networks.features import FeatureRows
 from rubricator.networks.network import Inputs, Network
-from rubricator.tasks.zones.cues import CuedText
+from rubricator.tasks.zones.cues import CUES
+from rubricator.tasks.zones.wording import Wording
 
 _OPENING, _SAMPLE = 400, 16_000
 # A contract without zones is a worse mistake than zones on a doubtful document.
@@ -21,10 +24,14 @@ def contract_inputs(blocks: Sequence[Block]) -> Inputs:
             if (length := length + len(texts[-1])) > _SAMPLE:
                 break
     sample = " ".join(texts)
-    text = CuedText([sample[:_OPENING] or " ", sample or " "])
-    rates = np.sqrt(100 * text.cue_counts[1] / (text.word_count[1] + 50)).clip(max=2)
-    numbers = np.concatenate([text.cue_counts[0] > 0, rates]).astype(np.float32)
-    return Inputs(numbers[None], np.zeros((1, 1), np.uint64), np.zeros((1, 0), int))
+    opening, whole = Wording(sample[:_OPENING]), Wording(sample)
+    rows = FeatureRows(1)
+    for name, count in zip(CUES, opening.cue_counts, strict=True):
+        rows.add(f"opening has cue {name}", count > 0)
+    for name, count in zip(CUES, whole.cue_counts, strict=True):
+        rows.add(f"rate of cue {name}", min(sqrt(100 * count / (whole.count + 50)), 2))
+    rows.end_row()
+    return Inputs(rows.features(), np.zeros((1, 1), np.uint64), np.zeros((1, 0), int))
 
 
 def is_contract(blocks: Sequence[Block], network: Network) -> bool:

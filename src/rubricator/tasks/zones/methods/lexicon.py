@@ -4,39 +4,30 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rubricator.arrays import Array
-from rubricator.structure.text import TextStatistics
-
-KEY_BITS = 18
-
-
-def phrase_keys(text: TextStatistics) -> Array:
-    """Two for each word: its own, and that of its pair with the word before it in its text."""
-    before = np.hstack([np.uint64(1), text.word_hashes])
-    before[text.first_word] = 1
-    pairs = before[:-1] * np.uint64(3) + text.word_hashes * np.uint64(5)
-    keys: Array = np.column_stack([text.word_hashes, pairs]) >> np.uint64(64 - KEY_BITS)
-    return keys.astype(np.intp)
+from rubricator.networks.network import Matrix
+from rubricator.tasks.zones.wording import KEY_BITS, phrase_keys
 
 
 @dataclass(frozen=True)
 class Lexicon:
     """`scores` has a row for each of the `keys`, and a column a zone."""
 
-    keys: Array
-    scores: Array
+    keys: NDArray[np.int32]
+    scores: NDArray[np.float16]
 
     @cached_property
-    def _table(self) -> tuple[Array, Array]:
+    def _table(self) -> tuple[NDArray[np.int32], Matrix]:
         rows = np.zeros(1 << KEY_BITS, np.int32)
         rows[self.keys] = np.arange(1, len(self.keys) + 1)
         return rows, np.pad(self.scores.astype(np.float32), ((1, 0), (0, 0)))
 
-    def judge(self, text: TextStatistics) -> Array:
-        """A row a text and a column a zone."""
+    def judge(self, texts: list[str]) -> Matrix:
+        """The scores of the texts' words: a row a text and a column a zone."""
         rows, scores = self._table
-        found = scores.take(np.hstack([rows.take(phrase_keys(text)).ravel(), 0]), axis=0)
-        sums = np.add.reduceat(found, 2 * text.first_word) * (text.word_count > 0)[:, None]
-        judged: Array = sums / np.sqrt(text.word_count + 4, dtype=np.float32)[:, None]
+        keys, counts = phrase_keys(texts)
+        found = scores.take(np.append(rows.take(keys), 0), axis=0)
+        sums = np.add.reduceat(found, counts.cumsum() - counts) * (counts > 0)[:, None]
+        judged: Matrix = sums / np.sqrt(counts // 2 + 4, dtype=np.float32)[:, None]
         return judged

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricator.document import ZONES, Block
-from rubricator.structure.text import TextStatistics
-from rubricator.tasks.zones.methods.lexicon import KEY_BITS, Lexicon, phrase_keys
-from rubricator.tasks.zones.methods.light_features import excerpts
+from rubricator.tasks.zones.methods.lexicon import Lexicon
+from rubricator.tasks.zones.methods.light_features import excerpt
 from rubricator.tasks.zones.numbered_zones import zone_numbers
+from rubricator.tasks.zones.wording import KEY_BITS, phrase_keys
 
 _LEAST_DOCUMENTS = 8
 _RARE = 0.004  # of a zone's blocks
@@ -19,9 +19,9 @@ def count_lexicon(contracts: Sequence[Sequence[Block]]) -> Lexicon:
     shares, users = np.zeros((1 << KEY_BITS, len(ZONES))), np.zeros(1 << KEY_BITS, int)
     having = np.full(len(ZONES), 1e-9)
     for blocks in contracts:
-        text, zones = TextStatistics(excerpts(blocks)), zone_numbers(blocks)
-        owners = np.repeat(np.arange(len(blocks)), text.word_count)
-        owners, keys = np.divmod(np.unique(owners[:, None] << KEY_BITS | phrase_keys(text)), 1 << KEY_BITS)
+        phrases, counts = phrase_keys([excerpt(block.text) for block in blocks])
+        owners, zones = np.repeat(np.arange(len(blocks)), counts), zone_numbers(blocks)
+        owners, keys = np.divmod(np.unique(owners << KEY_BITS | phrases), 1 << KEY_BITS)
         sizes = np.bincount(zones, minlength=len(ZONES))
         np.add.at(shares, (keys, zones[owners]), 1 / sizes[zones[owners]])
         users[keys] += 1

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 from torch.nn import functional
 
-from rubricator.arrays import Array, changes
+from rubricator.arrays import changes
 from rubricator.document import ZONES, Block, Document
 from rubricator.learn.fit import Plan, Sample, fit
-from rubricator.networks.network import Network, Tensor
+from rubricator.networks.network import Matrix, Network, Tensor
 from rubricator.tasks.zones.is_contract import contract_inputs
 from rubricator.tasks.zones.methods.lexicon import Lexicon
 from rubricator.tasks.zones.methods.light import LightClassifier
@@ -101,7 +101,7 @@ def _loss(scores: Tensor, labels: Tensor) -> Tensor:
     return zones + functional.binary_cross_entropy_with_logits(scores[:, -1], labels[:, 1], reduction="none")
 
 
-def _transitions(sequences: Sequence[list[Block]]) -> Array:
+def _transitions(sequences: Sequence[list[Block]]) -> Matrix:
     """The network already knows where zones change, so these only say which changes happen. Staying is free."""
     counts = np.full((len(ZONES) + 1, len(ZONES)), 0.02)
     for blocks in sequences:
@@ -110,9 +110,9 @@ def _transitions(sequences: Sequence[list[Block]]) -> Array:
     # Some pages of a contract may be parsed alone.
     counts[-1] += _EXCERPT_SHARE * len(sequences) * np.isin(ZONES, ["body", "signatures", "attachments"]) / 3
     np.fill_diagonal(counts, 0)
-    scores: Array = np.log(np.maximum(counts / counts.sum(axis=1, keepdims=True), 1e-9)) - 1
+    scores: Matrix = (np.log(np.maximum(counts / counts.sum(axis=1, keepdims=True), 1e-9)) - 1).astype(np.float32)
     np.fill_diagonal(scores, 0)
-    return scores.astype(np.float32)
+    return scores
 
 
 def train_contract_detector(
