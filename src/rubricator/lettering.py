@@ -170,13 +170,16 @@ class Phrase:
         start = next_word(text, start)
         while start < min(end, len(text)) and self.count < most:
             stop = word_end(text, start)
-            self._add(word_hash(text, start, stop))
-            if stop - start >= _LONG_WORD:
-                self.long_words += 1
-                self.capitalised += kind_at(text, start) == UPPER
-                self.in_capitals += kind_at(text, stop - 1) == UPPER
+            self.add_word(text, start, stop)
             start = next_word(text, stop)
         return self
+
+    def add_word(self, text: str, start: int, stop: int) -> None:
+        self._add(word_hash(text, start, stop))
+        if stop - start >= _LONG_WORD:
+            self.long_words += 1
+            self.capitalised += kind_at(text, start) == UPPER
+            self.in_capitals += kind_at(text, stop - 1) == UPPER
 
     def _add(self, word: Hash) -> None:
         self.count += 1

@@ -1,14 +1,14 @@
 """The text that an amendment puts into another agreement, where numbers are that agreement's."""
 
-import re
 from collections.abc import Iterator
 
 from rubricator.document.clauses import ClauseIndex, Place
+from rubricator.document.patterns import lazy_pattern
 
-AMENDS = re.compile(
+AMENDS = lazy_pattern(
     r" (?:is|are|be) (?:hereby |further ){0,2}(?:amended|deleted|replaced|added|revised|inserted|restated)\b"
 )
-_OPENS_NEW_TEXT = re.compile(r":$|(?<!the )(?<![\w(])[“\"]")  # not a definition: (the "Restated Lease")
+_OPENS_NEW_TEXT = lazy_pattern(r":$|(?<!the )(?<![\w(])[“\"]")  # not a definition: (the "Restated Lease")
 
 
 def new_text_starts(index: ClauseIndex) -> Iterator[Place | None]:

@@ -1,21 +1,24 @@
 """The printed table of contents, entry by entry against the body."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache, partial
+
+from msgspec import Struct
 
 from rubricator.document import FURNITURE, ContentsLink
 from rubricator.document.clause_numbers import Number, opening_attachment, read_number
 from rubricator.document.clauses import ClauseIndex
 from rubricator.document.exhibits import MAIN_BODY
 from rubricator.document.numbering import read_marker
+from rubricator.document.patterns import lazy_pattern
 
-_PAGE = re.compile(r"[ .](\d{1,3}|[ivx]{1,4}|[A-Z]-\d{1,2})$")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_PAGE = lazy_pattern(r"[ .](\d{1,3}|[ivx]{1,4}|[A-Z]-\d{1,2})$")
+_NOT_LETTERS = lazy_pattern(r"[\W_]+")
+_OPENING = 250  # characters
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     """An entry as printed, with the positions of the block that has its number and of the one that has its caption."""
 
     position: int
@@ -41,10 +44,7 @@ def link_contents(index: ClauseIndex) -> tuple[ContentsLink, ...]:
 
 def read_entries(index: ClauseIndex) -> Iterator[Entry]:
     positions = [position for position, block in enumerate(index.blocks) if block.role == "contents_entry"]
-    headings: dict[str, list[int]] = defaultdict(list)
-    for position, block in enumerate(index.blocks if positions else ()):
-        if block.role in ("heading", "title"):
-            headings[squeezed(split_number(block.text)[2])].append(position)
+    headings = cache(partial(_by_caption, index))
     outer = None
     for position in positions:
         label, number, caption = split_number(index.blocks[position].text)
@@ -53,13 +53,27 @@ def read_entries(index: ClauseIndex) -> Iterator[Entry]:
         by_number = _numbered(index, number, position, outer) if number else None
         if number and by_number is not None and (number.word == "article" or number.is_attachment or outer is None):
             outer = by_number
-        if by_number is not None and squeezed(caption) in opening_words(index, by_number):
+        if by_number is not None and _opens_with(index, by_number, caption):
             by_caption: int | None = by_number
         else:
             # A caption that several headings share says nothing against the number.
-            rivals = headings.get(squeezed(caption), []) if caption else []
+            rivals = headings().get(squeezed(caption), []) if caption else []
             by_caption = rivals[0] if len(rivals) == 1 or (rivals and not number) else None
         yield Entry(position, label, number, caption, page[1] if page else None, by_number, by_caption)
+
+
+def _by_caption(index: ClauseIndex) -> dict[str, list[int]]:
+    headings: dict[str, list[int]] = defaultdict(list)
+    for position, block in enumerate(index.blocks):
+        if block.role in ("heading", "title"):
+            headings[squeezed(split_number(block.text)[2])].append(position)
+    return headings
+
+
+def _opens_with(index: ClauseIndex, position: int, caption: str) -> bool:
+    block = index.blocks[position]
+    is_verbatim = block.role not in FURNITURE and caption.lower() in block.text[:_OPENING].lower()
+    return is_verbatim or squeezed(caption) in opening_words(index, position)
 
 
 def _numbered(index: ClauseIndex, number: Number, position: int, outer: int | None) -> int | None:
@@ -85,7 +99,7 @@ def split_number(text: str) -> tuple[str, Number | None, str]:
 def opening_words(index: ClauseIndex, position: int) -> str:
     """The start of a clause, squeezed: its caption may be split over blocks, or not set apart at all."""
     blocks = index.blocks[position : position + 4]
-    return squeezed("".join(block.text[:250] for block in blocks if block.role not in FURNITURE)[:300])
+    return squeezed("".join(block.text[:_OPENING] for block in blocks if block.role not in FURNITURE)[:300])
 
 
 def squeezed(text: str) -> str:

@@ -1,15 +1,18 @@
 """What the words around a reference say of the document or clause that it points into."""
 
-import re
 from collections import Counter
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from rubricator.contracts.amendments import AMENDS, new_text_starts
 from rubricator.contracts.phrases import CAPTION, Phrase
+from rubricator.contracts.searching import Stems
 from rubricator.document.clause_numbers import opening_attachment
 from rubricator.document.clauses import ClauseIndex, Place
 from rubricator.document.numerals import ATTACHMENT_WORDS
+from rubricator.document.patterns import lazy_pattern
 
 Kind = Literal[
     "unsaid",
@@ -27,30 +30,31 @@ Kind = Literal[
 ]
 
 _NAME = r"[A-Z0-9][\w&.'’-]{0,30}(?: (?:and |of |& )?[A-Z0-9][\w&'’-]{0,30}){0,7}"
-_AFTER = re.compile(
+_AFTER = lazy_pattern(
     rf"{CAPTION}(?:,? \(?(?i:inclusive|respectively)\)?,?)?"
     r"(?:,? \(?(?i:(?P<adverb>above|below|t?here(?:of|in|to|under)|et\.? seq|attached)\b)"
     r"|(?i: (?P<joint>of|to|in|under) (?P<article>this |these |the |such |that (?:certain )?|said "
     r"|(?:each|any) (?:of the )?)?(?:applicable |relevant |related |attached )?)"
     rf"(?:(?P<definition>definition of [\"“]?)?(?P<name>{_NAME})|(?P<noun>[a-z]+)))?"
 )
-_LAW_BEFORE = re.compile(
+_LAW_BEFORE = lazy_pattern(
     r"\b(?:U\.? ?S\.? ?C\.?(?:A\.)?|C\.? ?F\.? ?R\.?|Code|CODE|Act|Reg(?:ulations?|s?\.)|ERISA|UCC|FAR|Ann\."
     r"|Stat(?:utes|\.)|Laws?|Rules?|(?:Title|Chapter|c\.) ?\d\w{0,3}|(?:Title|Chapter) \w{1,4}|(?:[A-Z]\.){3}[A-Z]?\.?"
     r"|CFR Part \d{1,4}),? ?\(?$|(?:Tariff|Indenture|Manual|Plan|Policy) $"
 )
-_AMENDED = re.compile(rf",?(?: shall)?{AMENDS.pattern}")
-_AMENDING_TITLE = re.compile(r"amendment (?:to|no)\b|^(?!.*restate).*amendment")
-_THIS_NAME = re.compile(rf"[Tt](?:his|hese|HIS) [\"“]?({_NAME})")
-_ORDINAL_NAME = re.compile(r"(?i)\b(\w{3,12} amendment)\b[^()]{0,100}\(this ")
-_THE_NAME = re.compile(rf"\b(?:[Tt]he|such|any|an?) ({_NAME})")
-_CLAUSE_WORDS = re.compile(r"(?i)(?:sub-?)?(?:section|clause|paragraph|article|part)\b")
-_INSTRUMENT = re.compile(r"(?i)\b(?:agreement|indenture|plan|act|code|lease|contract|regulations?|supplement)\b")
+_AMENDED = lazy_pattern(rf",?(?: shall)?{AMENDS.pattern}")
+_AMENDING_TITLE = lazy_pattern(r"amendment (?:to|no)\b|^(?!.*restate).*amendment")
+_THIS = Stems(["this ", "these "])
+_THIS_NAME = lazy_pattern(rf"[Tt](?:his|hese|HIS) [\"“]?({_NAME})")
+_ORDINAL_NAME = lazy_pattern(r"(?i)\b(\w{3,12} amendment)\b[^()]{0,100}\(this ")
+_THE_NAME = lazy_pattern(rf"\b(?:[Tt]he|such|any|an?) ({_NAME})")
+_CLAUSE_WORDS = lazy_pattern(r"(?i)(?:sub-?)?(?:section|clause|paragraph|article|part)\b")
+_INSTRUMENT = lazy_pattern(r"(?i)\b(?:agreement|indenture|plan|act|code|lease|contract|regulations?|supplement)\b")
 _PARTS = ("provisions", "terms", "conditions")
 _FOREIGN_NOUNS = frozenset("act agreement code directive law regulation regulations statute".split())
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True, gc=False):
     """`name` is a defined term, and `heading` the position of an attachment or part that is cited by its caption."""
 
     kind: Kind
@@ -144,8 +148,10 @@ class ContextReader:
 
     @cached_property
     def _self_mentions(self) -> Counter[str]:
-        body = self._index.blocks[: self._index.attachments.end(-1)]
-        return Counter(name.rstrip(".").lower() for block in body[:150] for name in _THIS_NAME.findall(block.text))
+        body = self._index.blocks[: min(self._index.attachments.end(-1), 150)]
+        return Counter(
+            [name[1].rstrip(".").lower() for block in body for name in _THIS.matches(_THIS_NAME, block.text)]
+        )
 
     @cached_property
     def is_amendment(self) -> bool:

@@ -88,7 +88,7 @@ class _Checker:
                 failed, found = tally[one.scope, "unresolved"], tally[one.scope, "internal"]
                 is_broken = failed <= max(2, found / 2) and self._is_broken(one)
             # "Section 12(d), (e) and (f)" is one fault.
-            section = one.reference.block, one.number._replace(parts=one.number.parts[: one.number.stem])
+            section = one.reference.block, one.number.with_parts(one.number.parts[: one.number.stem])
             if is_broken and not self._unread and section not in reported:
                 reported.add(section)
                 unattached.discard(one.number)
@@ -106,7 +106,7 @@ class _Checker:
             return False
         if one.scope != MAIN_BODY and one.context.kind in ("unsaid", "main_body"):
             return False
-        stem = number._replace(parts=number.parts[: number.stem])
+        stem = number.with_parts(number.parts[: number.stem])
         if stem != number and (place := index.locate(stem, one.scope) or index.locate(stem)):
             if place.offset >= 0:
                 return False

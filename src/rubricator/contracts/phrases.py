@@ -1,62 +1,63 @@
 """The wording of references: "Sections 4.2(a), (b) and 5 through 7"."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from typing import NamedTuple
 
-from rubricator.document import FURNITURE, Block
+from msgspec import Struct
+
+from rubricator.contracts.searching import Stems
 from rubricator.document.clause_numbers import BRACKETS, STEM, Number, read_number
 from rubricator.document.clauses import CITES_ITEM
 from rubricator.document.numerals import ATTACHMENT_WORDS, SPELLED, roman
+from rubricator.document.patterns import lazy_pattern
 
-_STEMS = (
-    *(b"section", b"clause", b"paragraph", b"article", b"\xa7", b"part ", b"parts ", b"item", b"recital"),
-    *(b"exhibit", b"schedule", b"annex", b"appendi", b"attachment", b"addend", b"sec.", b"art.", b"para."),
-    *(b" above", b" below", b" hereof", b" of this ", b" of section"),  # These point back to a bare number.
+_STEMS = Stems(
+    [
+        *("section", "clause", "paragraph", "article", "§", "part ", "parts ", "item", "recital"),
+        *("exhibit", "schedule", "annex", "appendi", "attachment", "addend", "sec.", "art.", "para."),
+        *(" above", " below", " hereof", " of this ", " of section"),  # These point back to a bare number.
+    ]
 )
-_WORD = re.compile(
+_WORD = lazy_pattern(
     r"(?i)(?:(section|clause|paragraph|article|part|item|recital|exhibit|schedule|annexure|annex|appendix|appendice"
     r"|attachment|addendum)(e?s|\(s\))?(?:\s|(?<=s), (?=\d+[.,] ?\d)|(?=\d|\(\w\)))"
     r"|(§|sec\.|art\.|para\.)(§)? ?)(?:no\. ?|#)?"
 )
 _CLAUSE_WORDS = ("section", "clause", "article", "paragraph")
-_POINTS_NEARBY = re.compile(r"(?:,? (?:and |or )?\d{1,2}){0,5},? (?:above|below)")
-_SUB = re.compile(r"(?i)(?<![^\W\d])(?:sub[- ]?){0,2}$")
+_POINTS_NEARBY = lazy_pattern(r"(?:,? (?:and |or )?\d{1,2}){0,5},? (?:above|below)")
+_SUB = lazy_pattern(r"(?i)(?<![^\W\d])(?:sub[- ]?){0,2}$")
 _AFTER_STOP = rf"\. {BRACKETS}(?= (?:of|hereof|above|below)\b)"  # "5.1. (d) hereof"
 _NUMBER = rf"(?:{STEM}(?:\.?{BRACKETS}|(?: {BRACKETS})|{_AFTER_STOP}){{0,6}}|{BRACKETS}(?: ?{BRACKETS}){{0,5}})"
 _SPLIT = rf"\d{{1,2}}\. \d{{1,2}}(?=[,;)]|\.$| [a-z(])(?: ?{BRACKETS}){{0,3}}"  # "7. 1 (f)", from OCR
 _LETTER = r"[a-z](?:\)|(?=\.(?!\w)| (?:above|below|hereof|of this)\b))"  # "paragraph c.", not "section a party"
-_CLAUSE_NUMBER = re.compile(rf"{_SPLIT}|{_NUMBER}|{_LETTER}|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
-_ATTACHMENT_NUMBER = re.compile(
+_CLAUSE_NUMBER = lazy_pattern(rf"{_SPLIT}|{_NUMBER}|{_LETTER}|(?i:{'|'.join(SPELLED)})\b(?! \(\d)")
+_ATTACHMENT_NUMBER = lazy_pattern(
     rf"[\"“']?{STEM}(?:-(?:\d{{1,2}}|[A-Z])\b)?(?: ?{BRACKETS}){{0,4}}(?:(?<=\w)[\"”](?!\w))?"
     rf"|(?=[A-Z])(?i:{'|'.join(SPELLED)})\b"
 )
 CAPTION = r"(?: ?[(\[](?=[\"“]?[A-Z][^()]{2})[^()\[\]]{3,120}[)\]])?"
-_JOINT = re.compile(
+_JOINT = lazy_pattern(
     rf"{CAPTION}(?: \([a-z][^()]{{7,80}}\))?(?:\.(?=,| and | or | through ))?"
     r"(?i:(?P<range> ?(?:through(?: and including)?|thru|to) | ?[-–] ?)"
     r"|(?:,? (?:above|below))?(?P<comma>[,;](?: ?,)?)? ?(?P<last>(?:and/or|and|or|&) )?)"
 )
-_LIST_AFTER_COLON = re.compile(r"[a-z][^.:;\d]{0,150}: (?=\d{1,2}(?:\.\d{1,2}){0,3}(?:,| and | \())")
-_QUANTITY = re.compile(
+_LIST_AFTER_COLON = lazy_pattern(r"[a-z][^.:;\d]{0,150}: (?=\d{1,2}(?:\.\d{1,2}){0,3}(?:,| and | \())")
+_QUANTITY = lazy_pattern(
     r"(?i) ?%|[,/]\d| \(\d| (?:business |calendar |working )?(?:days?|weeks?|months?|years?|hours?|percent|times)\b"
     r"| (?:U\.?S\.?C|C\.?F\.?R)"
 )
-_STATUTE_TAIL = re.compile(r"(?:-\d{1,5}+[A-Za-z]?(?:\(\w{1,4}\)){0,5}){1,3}(?!\.\d)")
+_STATUTE_TAIL = lazy_pattern(r"(?:-\d{1,5}+[A-Za-z]?(?:\(\w{1,4}\)){0,5}){1,3}(?!\.\d)")
 _BARE_NUMBER = rf"(?:\d{{1,2}}(?:\.\d{{1,2}}){{1,3}}|\d{{0,2}}{BRACKETS})(?:{BRACKETS}){{0,3}}"
-_BARE_LIST = re.compile(
+_BARE_LIST = lazy_pattern(
     rf"(?:(?<=[a-z] )|^(?=\()){_BARE_NUMBER}(?:(?:,|,? (?:and/or|and|or|to|through)) {_BARE_NUMBER}){{0,5}}$"
 )
-_BARE_ITEM = re.compile(CITES_ITEM.encode())
-_PLAIN_WORD = re.compile(r" (?!(?:and|or|through|to) )(?:[a-z]+|If|Where) $")
-_OPENS_ITEM = re.compile(r"(?<![\w)])\((\w{1,5})\) ")
-_GOES_ON_CITING = re.compile(r"[.,;:)](?!\w)|$| (?:of|above|below|here\w+|and|or|shall|will)\b")
+_BARE_ITEM = lazy_pattern(f"(?ai){CITES_ITEM}")
+_PLAIN_WORD = lazy_pattern(r" (?!(?:and|or|through|to) )(?:[a-z]+|If|Where) $")
+_OPENS_ITEM = lazy_pattern(r"(?<![\w)])\((\w{1,5})\) ")
+_GOES_ON_CITING = lazy_pattern(r"[.,;:)](?!\w)|$| (?:of|above|below|here\w+|and|or|shall|will)\b")
 _ROMANS = [roman(value).lower() for value in range(1, 26)]
 
 
-class Item(NamedTuple):
+class Item(Struct, frozen=True, gc=False):
     """One cited number, or a range that runs to `last`. It may end at `sure_end`, where a spaced bracket follows."""
 
     start: int
@@ -66,48 +67,40 @@ class Item(NamedTuple):
     sure_end: int = 0
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, frozen=True, gc=False):
     """A word such as "Sections" with all the numbers that it introduces."""
 
     position: int
     word: str
     items: list[Item]
-
-    @property
-    def start(self) -> int:
-        return self.items[0].start
-
-    @property
-    def end(self) -> int:
-        return self.items[-1].end
+    start: int
+    end: int
 
 
-def find_phrases(blocks: Sequence[Block]) -> Iterator[Phrase]:
-    # Searching bytes for each stem is ten times as fast as one pattern for them all.
-    lowered = "\n".join(block.text for block in blocks).encode("latin-1", "replace").lower()
-    starts = [0, *accumulate(len(block.text) + 1 for block in blocks)]
-    hits = []
-    for stem in _STEMS:
-        hit = lowered.find(stem)
-        while hit >= 0:
-            hits.append(hit)
-            hit = lowered.find(stem, hit + len(stem))
-    bare = {match.start() for match in _BARE_ITEM.finditer(lowered)}
-    taken = bytearray(len(lowered))  # by item, not by phrase: a list may hold other references in brackets
-    for hit in sorted([*hits, *bare]):
-        is_pointer = lowered.startswith(b" ", hit)
+def _phrase(position: int, word: str, items: list[Item]) -> Phrase:
+    return Phrase(position, word, items, items[0].start, items[-1].end)
+
+
+def find_phrases(text: str, position: int) -> list[Phrase]:
+    """The phrases in the text of the block at `position`."""
+    hits = _STEMS.starts(text)
+    if "(" in text and _BARE_ITEM.search(text):
+        hits = sorted(hits + [match.start() for match in _BARE_ITEM.finditer(text)])
+    if not hits:
+        return []
+    phrases: list[Phrase] = []
+    taken = bytearray(len(text) + 1)  # by item, not by phrase: a list may hold other references in brackets
+    for hit in hits:
+        is_pointer = text[hit] == " "
         if taken[hit] or (is_pointer and taken[hit - 1]):
             continue
-        position = bisect_right(starts, hit) - 1
-        block, base = blocks[position], starts[position]
-        if block.role in FURNITURE or block.role == "contents_entry":
-            continue
-        read = _read_bare_phrase if is_pointer else _read_bare_item if hit in bare else _read_phrase
-        phrase = read(block.text, hit - base, position)
-        if phrase and not any(1 in taken[base + item.start : base + item.end] for item in phrase.items):
+        read = _read_bare_phrase if is_pointer else _read_bare_item if text[hit] == "(" else _read_phrase
+        phrase = read(text, hit, position)
+        if phrase and not (phrases and any(1 in taken[item.start : item.end] for item in phrase.items)):
             for item in phrase.items:
-                taken[base + item.start : base + item.end] = b"\1" * (item.end - item.start)
-            yield phrase
+                taken[item.start : item.end] = b"\1" * (item.end - item.start)
+            phrases.append(phrase)
+    return phrases
 
 
 def _read_bare_phrase(text: str, end: int, position: int) -> Phrase | None:
@@ -128,7 +121,7 @@ def _read_bare_list(text: str, start: int, position: int) -> Phrase | None:
     match = _CLAUSE_NUMBER.match(text, start)
     if not match or not (number := read_number(match[0])):
         return None
-    return Phrase(position, "", _read_list(text, _item(match.start(), match, number), "", plural=True))
+    return _phrase(position, "", _read_list(text, _item(match.start(), match, number), "", plural=True))
 
 
 def _read_phrase(text: str, start: int, position: int) -> Phrase | None:
@@ -144,14 +137,21 @@ def _read_phrase(text: str, start: int, position: int) -> Phrase | None:
     if not (number := read_number(f"{word} {match[0]}")):
         return None
     if colon:
-        return Phrase(position, word, _read_list(text, _item(match.start(), match, number), word, plural=True))
-    if not (prefix := _SUB.search(text, max(start - 8, 0), start)) or _is_ordinary_word(text, opening, match):
+        return _phrase(position, word, _read_list(text, _item(match.start(), match, number), word, plural=True))
+    if (start := _word_start(text, start)) < 0 or _is_ordinary_word(text, opening, match):
         return None
     plural = bool(opening[2] or opening[4])
     if not is_attachment and not plural and (tail := _STATUTE_TAIL.match(text, match.end())):
         number = read_number(f"{word} {text[match.start() : tail.end()]}") or number
-        return Phrase(position, word, [Item(prefix.start(), tail.end(), number)])
-    return Phrase(position, word, _read_list(text, _item(prefix.start(), match, number), word, plural))
+        return _phrase(position, word, [Item(start, tail.end(), number)])
+    return _phrase(position, word, _read_list(text, _item(start, match, number), word, plural))
+
+
+def _word_start(text: str, start: int) -> int:
+    """With the "sub" of "subsection". -1 inside any other word."""
+    if start > 1 and text[start - 1] == " " and text[start - 2] not in "bB":
+        return start
+    return prefix.start() if (prefix := _SUB.search(text, max(start - 8, 0), start)) else -1
 
 
 def _read_list(text: str, first: Item, word: str, plural: bool) -> list[Item]:
@@ -167,7 +167,7 @@ def _read_list(text: str, first: Item, word: str, plural: bool) -> list[Item]:
         if not (following := _continuation(text, items, match, joint, plural)):
             break
         if joint["range"]:
-            items[-1] = items[-1]._replace(end=match.end(), last=following, sure_end=0)
+            items[-1] = Item(items[-1].start, match.end(), items[-1].number, following)
         else:
             items.append(_item(at, match, following))
     return items
@@ -185,7 +185,7 @@ def _is_ordinary_word(text: str, opening: re.Match[str], number: re.Match[str]) 
         return number[0].islower()
     if word in ("part", "item") and opening[0].islower():
         return word == "part" or not (number[0].startswith("(") or _POINTS_NEARBY.match(text, number.end()))
-    return bool(_QUANTITY.match(text, number.end())) and number[0].isdigit() and opening[0].islower()
+    return number[0].isdigit() and opening[0].islower() and bool(_QUANTITY.match(text, number.end()))
 
 
 def _continuation(
@@ -210,11 +210,11 @@ def _continuation(
         return number
     first = number.parts[0]
     if len(number.parts) > 1 and previous.parts[previous.stem : previous.stem + 1] == (first,):
-        return previous._replace(parts=previous.parts[: previous.stem] + number.parts)
+        return previous.with_parts(previous.parts[: previous.stem] + number.parts)
     for level in reversed(range(previous.stem, len(previous.parts))):
         if 0 < _steps(previous.parts[level], first) < (26 if level == len(previous.parts) - 1 else 4):
             if joint["range"] or plural or not _continues_enumeration(text, items[0].start, first, match.end()):
-                return Number(previous.word, previous.parts[:level] + number.parts, previous.stem)
+                return previous.with_parts(previous.parts[:level] + number.parts)
             break
     return None
 

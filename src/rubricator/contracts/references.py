@@ -1,21 +1,25 @@
 """Every reference of a document, with its status and its targets."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rubricator.contracts.context import Context, ContextReader
 from rubricator.contracts.phrases import CAPTION, Item, Phrase, find_phrases
 from rubricator.contracts.resolving import Targets
+from rubricator.contracts.terms import UNREAD
 from rubricator.document import Reference, ReferenceStatus, Term
 from rubricator.document.clause_numbers import Number, opening_attachment
 from rubricator.document.clauses import ClauseIndex, Place
+from rubricator.document.patterns import lazy_pattern
 
-_LISTED_WITH = re.compile(rf"{CAPTION},? (?i:and/or |and |or )?")
+_LISTED_WITH = lazy_pattern(rf"{CAPTION},? (?i:and/or |and |or )?")
+_START = attrgetter("reference.start")
 
 
-class Resolved(NamedTuple):
+class Resolved(Struct, frozen=True, gc=False):
     """A reference with how it was read, and the scope that it stands in."""
 
     reference: Reference
@@ -24,7 +28,7 @@ class Resolved(NamedTuple):
     scope: int
 
 
-class _Cited(NamedTuple):
+class _Cited(Struct, frozen=True, gc=False):
     """A phrase with its context, and with the phrase that names its container, if one does."""
 
     phrase: Phrase
@@ -39,9 +43,10 @@ class Resolver:
 
     def resolve(self) -> list[Resolved]:
         found: list[Resolved] = []
-        for _, group in groupby(find_phrases(self._index.blocks), lambda phrase: phrase.position):
-            phrases = [phrase for phrase in group if not self._is_label(phrase)]
-            found += sorted(self._resolve_backwards(self._read_contexts(phrases)), key=lambda one: one.reference.start)
+        for position, block in enumerate(self._index.blocks):
+            if block.role not in UNREAD and (phrases := find_phrases(block.text, position)):
+                cited = self._read_contexts([phrase for phrase in phrases if not self._is_label(phrase)])
+                found += sorted(self._resolve_backwards(cited), key=_START)
         found = [one for one in found if one.number.word or one.reference.targets]
         # "Section 409A" stays foreign once it has been cited as "Section 409A of the Code".
         foreign = {_stem(one.number) for one in found if one.reference.status == "external"}
@@ -85,7 +90,8 @@ class Resolver:
 
     def _resolve_backwards(self, cited: list[_Cited]) -> Iterator[Resolved]:
         places: dict[int, Place | None] = {}
-        for step, (phrase, context, container) in enumerate(cited):
+        for step, one in enumerate(cited):
+            phrase, context, container = one.phrase, one.context, one.container
             outer = places[container.start] if container else None
             if context.kind == "unsaid" and step + 1 < len(cited):
                 outer = self._leading_container(cited[step + 1].phrase, phrase)
@@ -102,7 +108,7 @@ class Resolver:
 
     def _cites_amended(self, item: Item, phrase: Phrase, context: Context, place: Place | None) -> bool:
         """New text cites the agreement that it goes into, and only part of that is quoted with it."""
-        start = self._contexts.new_text_start(Place(phrase.position, item.start))
+        start = self._contexts.is_amendment and self._contexts.new_text_start(Place(phrase.position, item.start))
         if not start or context.kind == "amendment" or (place and item.number.is_attachment):
             return False
         if not place:
@@ -128,7 +134,7 @@ class Resolver:
             # The bracket in "under Section 4 (b) the Buyer" may open an item of the sentence.
             text = self._index.blocks[phrase.position].text
             kept = len(item.number.parts) - text.count("(", item.sure_end, item.end)
-            item = Item(item.start, item.sure_end, item.number._replace(parts=item.number.parts[:kept]))
+            item = Item(item.start, item.sure_end, item.number.with_parts(item.number.parts[:kept]))
             place = self._targets.find(item.number, phrase, context, outer)
         if not place and (retyped := _retyped(item.number)) != item.number:
             place = self._targets.find(retyped, phrase, context, outer)
@@ -142,7 +148,7 @@ class Resolver:
         targets: tuple[str, ...] = ()
         if place and last:
             status = "internal"
-            targets = tuple(index.blocks[one].id for one in index.between(place.position, last.position))
+            targets = tuple([index.blocks[one].id for one in index.between(place.position, last.position)])
         reference = Reference(index.blocks[phrase.position].id, item.start, item.end, status, targets)
         number = item.last if place and item.last else item.number
         return Resolved(reference, number, context, index.attachments.scope(phrase.position))
@@ -161,7 +167,7 @@ class Resolver:
     @staticmethod
     def _as_foreign(one: Resolved) -> Resolved:
         reference = one.reference
-        return one._replace(reference=Reference(reference.block, reference.start, reference.end, "external"))
+        return replace(one, reference=Reference(reference.block, reference.start, reference.end, "external"))
 
 
 def _retyped(number: Number) -> Number:
@@ -172,7 +178,7 @@ def _retyped(number: Number) -> Number:
             parts[level] = "1"
         elif part == "1" and level == number.stem:
             parts[level] = "l"
-    return number._replace(parts=tuple(parts))
+    return number.with_parts(tuple(parts))
 
 
 def _stem(number: Number) -> tuple[str, ...]:

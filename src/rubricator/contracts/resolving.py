@@ -71,7 +71,7 @@ class Targets:
     def _attachment(self, number: Number, scope: int) -> Place | None:
         attachments = self._index.attachments
         for length in range(len(number.parts), max(number.stem, 1) - 1, -1):
-            if (start := attachments.find(number._replace(parts=number.parts[:length]), scope)) is not None:
+            if (start := attachments.find(number.with_parts(number.parts[:length]), scope)) is not None:
                 return self._index.descend(Place(start), number.parts[length:]) or Place(start)
         return None
 

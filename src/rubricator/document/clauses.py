@@ -1,18 +1,19 @@
 """The index from numbers to clauses, which serves `Document.find`, the references and `check`."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rubricator.document.block import FURNITURE, Block
 from rubricator.document.clause_numbers import BRACKETS, Number, read_number
 from rubricator.document.exhibits import MAIN_BODY, Attachments
+from rubricator.document.patterns import lazy_pattern
 
-_ITEM = re.compile(BRACKETS)
-_CITING = re.compile(
+_ITEM = lazy_pattern(BRACKETS)
+_CITING = lazy_pattern(
     r"(?i)(?:section|clause|paragraph|item)s? (?:\d[\d.]{0,8} ?)?(?:\(\w{1,5}\)(?:,? (?:and |or |through )?)?)*+$"
 )
 # What shows that a bracket with no word before it cites an item: "(b) above", "listed in (b).", "if (i) and (ii) fail"
@@ -21,27 +22,28 @@ CITES_ITEM = (
     r"| is (?:greater|less|higher|lower) than \(|(?:(?<=ed in \(.\))|(?<=ed in \(..\))|(?<=ed in \(...\)))"
     r"(?:,| (?:for|shall|will|is|are)\b))"
 )
-_POINTS = re.compile(r"\(\w{1,5}\) (?:above|below|hereof)\b(?! (?:the|an?) | [$\d])")
-_CITED_BARE = re.compile(rf"{_POINTS.pattern}|(?<=[a-z] ){CITES_ITEM}|(?:(?<= \(.\) and )|(?<= \(.\) or ))\(")
-_BURIED = re.compile(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.[A-Z])?(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?[A-Z“\"(\[]")
-_SENTENCE_END = re.compile(r"(?:^|\n|[.:;\]”\"] |[A-Z]{3}(?<!SECTION)(?<!ARTICLE) )(?:Section |SECTION )?$")
+_POINTS = lazy_pattern(r"\(\w{1,5}\) (?:above|below|hereof)\b(?! (?:the|an?) | [$\d])")
+_CITED_BARE = lazy_pattern(rf"{_POINTS.pattern}|(?<=[a-z] ){CITES_ITEM}|(?:(?<= \(.\) and )|(?<= \(.\) or ))\(")
+_STOP_IN_NUMBER = lazy_pattern(r"\.(?<=\d\.)")  # far quicker to look for than a digit
+_BURIED = lazy_pattern(r"(\d(?<![\w.,$-]\d)\d?(?:(?:\.[A-Z])?(?:\.\d{1,2}){1,3}|(?=\. )))\.? ?[A-Z“\"(\[]")
+_SENTENCE_END = lazy_pattern(r"(?:^|\n|[.:;\]”\"] |[A-Z]{3}(?<!SECTION)(?<!ARTICLE) )(?:Section |SECTION )?$")
 # Numbers that the parser leaves in the text, wholly or in part: "3.4(A)", "2.B.", "1.A.2"
-_COMPOUND = re.compile(
+_COMPOUND = lazy_pattern(
     rf"(\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}(?:(?:{BRACKETS}){{1,3}}|\.[a-z](?=\.)|\.[A-Z](?:\.\d{{1,2}})?))\.? [A-Z“\"(]"
 )
 # "5.4CBC shall", and "SECTION 1." in a heading without a number
-_JOINED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}(?=[A-Z]{2})|(?:ARTICLE|SECTION) (?:[IVX]+|\d+(?:\.\d+)*)\b")
-_OPENS_COMPOUND = re.compile(r"(?:[.;:]|; or|; and) \d{1,2}\.\d{1,2}$")  # "…; or 8.1(f) The"
-_DOTTED = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,3}\.?")
-_DISPLACED = re.compile(r"(?:Section|SECTION) $")
-_CAPTION = re.compile(r"\.? [A-Z][A-Za-z]+(?: (?:of |and |to )?[A-Z][A-Za-z]+){0,6}\. ")
+_JOINED = lazy_pattern(r"\d{1,2}(?:\.\d{1,2}){1,3}(?=[A-Z]{2})|(?:ARTICLE|SECTION) (?:[IVX]+|\d+(?:\.\d+)*)\b")
+_OPENS_COMPOUND = lazy_pattern(r"(?:[.;:]|; or|; and) \d{1,2}\.\d{1,2}$")  # "…; or 8.1(f) The"
+_DOTTED = lazy_pattern(r"\d{1,2}(?:\.\d{1,2}){1,3}\.?")
+_DISPLACED = lazy_pattern(r"(?:Section|SECTION) $")
+_CAPTION = lazy_pattern(r"\.? [A-Z][A-Za-z]+(?: (?:of |and |to )?[A-Z][A-Za-z]+){0,6}\. ")
 _PREPOSITIONS = (" of", " in", " to", " under", " with", " by", " this")
-_LATER_ROMAN = re.compile(r"[ivx]{2,6}|[vx]")
+_LATER_ROMAN = lazy_pattern(r"[ivx]{2,6}|[vx]")
 _RIVALS, _MOST_STRAYS, _MOST_IN_RANGE = 4, 30, 200
 _DIVISIONS = ("part", "chapter", "title", "item", "note", "rule")
 
 
-class Place(NamedTuple):
+class Place(Struct, frozen=True, order=True, gc=False):
     """A block's position, and for an item of an inline enumeration its offset in the block's text."""
 
     position: int
@@ -66,6 +68,7 @@ class ClauseIndex:
         self._by_last_part: dict[str, list[int]] = defaultdict(list)
         self._sections: list[int] = []
         self._items: dict[int, dict[str, list[Place]]] = {}
+        self._standings: dict[int, tuple[float, float]] = {}
         run, text_before = 0, ""
         for position, block in enumerate(blocks):
             parent = self.parents[position]
@@ -76,7 +79,7 @@ class ClauseIndex:
                 run += owner < 0 and number.key == ("1",)
             self._runs.append(run)
             text_before = text_before if block.role in FURNITURE else block.text
-        self._run_lengths = Counter(self._runs[position] for position in self.numbers)
+        self._run_lengths = Counter([self._runs[position] for position in self.numbers])
         self.ends = list(range(1, len(blocks) + 1))  # where each block's subtree ends
         for position in reversed(range(len(blocks))):
             if (parent := self.parents[position]) >= 0 and self.ends[position] > self.ends[parent]:
@@ -113,25 +116,25 @@ class ClauseIndex:
         if len(found) < 2:
             return found
         run = self._runs[cited_at] if cited_at >= 0 else -1
-        above, is_roman = set(self.chain(cited_at)), number.is_roman
+        above, near = set(self.chain(cited_at)), bisect_left(found, cited_at)
+        same_run = 1.2 * (self._run_lengths[run] > 5)
+        scores = {}
+        for position in found[: 3 * _RIVALS] + found[max(near - _RIVALS, 3 * _RIVALS) : near + _RIVALS]:
+            own = self.numbers[position]
+            standing, run_length = self._standings.get(position) or self._standing(position)
+            likeness = 4 * (own.is_roman == number.is_roman) + 3 * (own.word == number.word != "")
+            closeness = same_run if self._runs[position] == run else 0.0
+            scores[position] = standing + likeness + (self.owners[position] in above) + closeness + run_length
+        least = max(scores.values()) - 2.4
+        return sorted([one for one in scores if scores[one] > least], key=scores.__getitem__, reverse=True)
 
-        def likelihood(position: int) -> float:
-            own, own_run = self.numbers[position], self._runs[position]
-            return (
-                4 * (own.is_roman == is_roman)
-                + 3 * (bool(own.word) and own.word == number.word)
-                + (bool(own.word) or self.blocks[position].role == "heading")
-                + (own.stem > 0)
-                - 2.5 * min(self._depths[position], 2)
-                + (self.owners[position] in above)
-                + 1.2 * (own_run == run and self._run_lengths[run] > 5)
-                + min(self._run_lengths[own_run], 50) / 60
-            )
-
-        near = bisect_left(found, cited_at)
-        rivals = sorted({*found[: 3 * _RIVALS], *found[max(near - _RIVALS, 0) : near + _RIVALS]})
-        ranked = sorted(((likelihood(position), position) for position in rivals), key=lambda pair: -pair[0])
-        return [position for score, position in ranked if score > ranked[0][0] - 2.4]
+    def _standing(self, position: int) -> tuple[float, float]:
+        """What speaks for a clause wherever it is cited: its own form and depth, and the length of its run."""
+        own = self.numbers[position]
+        form = (bool(own.word) or self.blocks[position].role == "heading") + (own.stem > 0)
+        run_length = min(self._run_lengths[self._runs[position]], 50) / 60
+        self._standings[position] = form - 2.5 * min(self._depths[position], 2), run_length
+        return self._standings[position]
 
     def inside(self, outer: Place, number: Number) -> Place | None:
         """The clause cited as part of another: "Section 2 of Article IV", "Section 4.2 of Article IV"."""
@@ -221,7 +224,7 @@ class ClauseIndex:
     def between(self, first: int, last: int) -> list[int]:
         """The clauses of a range, on the level of its ends. Of a vast one, only those ends."""
         if first >= last:
-            return list(dict.fromkeys((first, last)))
+            return [first] if first == last else [first, last]
         if first in self.attachments.names:
             starts, names = self.attachments.starts, self.attachments.names
             inside = _strictly_between(starts, first, last)
@@ -243,9 +246,12 @@ class ClauseIndex:
         """Section numbers that the parser left inside another block."""
         found: dict[tuple[int, tuple[str, ...]], Place] = {}
         for position, block in enumerate(self.blocks):
-            for match in _BURIED.finditer(block.text) if block.role != "contents_entry" else ():
-                start = match.start()
-                if _opens_section(block.text, start, match.end(1)) and (number := read_number(match[1])):
+            text = block.text
+            for stop in _STOP_IN_NUMBER.finditer(text) if block.role != "contents_entry" else ():
+                start = stop.start() - 1
+                start -= text[start - 1 : start].isdecimal()
+                match = _BURIED.match(text, start)
+                if match and _opens_section(text, start, match.end(1)) and (number := read_number(match[1])):
                     found.setdefault((self.attachments.scope(position), number.key), Place(position, start))
         return found
 
@@ -291,7 +297,7 @@ def _own_number(block: Block) -> Number | None:
     if block.role in FURNITURE or block.role in ("contents_entry", "footnote"):
         return None
     printed = block.number
-    if (not printed or printed.isdigit()) and (compound := _COMPOUND.match(block.text)):
+    if block.text[:1].isdigit() and (not printed or printed.isdigit()) and (compound := _COMPOUND.match(block.text)):
         printed = compound[1]
     elif not printed and block.role in ("heading", "list_item") and (joined := _JOINED.match(block.text)):
         printed = joined[0]

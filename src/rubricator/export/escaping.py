@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+_SIGNS = tuple("_[]&*<`~\\")
 # The opening class lets the search skip ordinary text quickly.
 _INLINE_SYNTAX = re.compile(
     r"""[\\`*<~&_\[\]] (?:
         (?<=[\\`*<~])
       | (?<=&) (?=\#?\w+;)                                # an entity
+      | (?<=_) _++                                        # a blank to fill in
       | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )            # an underscore that is not inside a word
       | (?<=\]) [(:] | (?<=\[) \^                         # what makes a link or footnote of brackets
     )""",
@@ -27,11 +29,16 @@ _PAIRED_BRACKETS = re.compile(r"[^\[\]]*+(?:\[[^\[\]]*+\][^\[\]]*+)*+").fullmatc
 
 def escape(text: str) -> str:
     r"""Brackets stay bare, since `\[1\]` is LaTeX's display maths, and the character after them is escaped instead."""
-    return _INLINE_SYNTAX.sub(_with_backslash, text)
+    # Looking for each sign alone is several times as fast as the pattern.
+    for sign in _SIGNS:
+        if sign in text:
+            return _INLINE_SYNTAX.sub(_with_backslash, text)
+    return text
 
 
 def _with_backslash(match: re.Match[str]) -> str:
-    return f"{match[0][:-1]}\\{match[0][-1]}"
+    found = match[0]
+    return "\\_" * len(found) if found[0] == "_" else f"{found[:-1]}\\{found[-1]}"
 
 
 def may_link(text: str) -> bool:

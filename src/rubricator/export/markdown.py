@@ -30,10 +30,16 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
     inside: dict[str | None, tuple[int, int]] = {None: (0, 0)}
     open_depth, page = 0, None
     for block in document.blocks:
-        level, depth = inside.get(block.parent, (0, 0))
-        depth = min(depth, open_depth)
-        inside[block.id] = (level + 1, 0) if block.role == "heading" else (level, depth + (block.role == "list_item"))
-        if not block.text or (block.role in FURNITURE and not keep_furniture):
+        role = block.role
+        level, depth = place = inside.get(block.parent, (0, 0))
+        if depth > open_depth:
+            level, depth = place = level, open_depth
+        if role == "heading":
+            place = level + 1, 0
+        elif role == "list_item":
+            place = level, depth + 1
+        inside[block.id] = place
+        if not block.text or (role in FURNITURE and not keep_furniture):
             continue
         layers, indent = style_layers(block), "  " * depth
         if escaping.may_link(block.text):
@@ -44,10 +50,10 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
             places = block.cells or block.lines
             layers += filter(None, [_page_breaks(places)])
             page = places[-1].page if places else block.page
-        if block.role in ("heading", "title"):
+        if role in ("heading", "title"):
             marks, text = "#" * min(level + 1, _DEEPEST_HEADING), _inline(block, without_bold(layers))
             part = f"{marks} {text[:-1]}\\#" if text.endswith("#") else f"{marks} {text}"
-        elif block.role == "list_item":
+        elif role == "list_item":
             text = _inline(block, layers, bullet_length(block.text))
             part = f"{indent}- {escaping.as_paragraph(text, indent + '  ')}"
         elif block.cells:
@@ -56,7 +62,7 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
             part = indent + escaping.as_paragraph(_inline(block, layers), indent)
         # In a block of HTML, a backslash would show.
         parts.append(part if block.cells and part.endswith("</table>") else escaping.without_maths(part))
-        open_depth = inside[block.id][1]
+        open_depth = place[1]
     return visible("\n\n".join(parts) + "\n") if parts else ""
 
 

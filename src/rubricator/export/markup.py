@@ -33,13 +33,16 @@ Wrap = Callable[[Mark, str], str]
 
 def style_layers(block: Block, anchors: Iterable[Mark] = ()) -> list[Layer]:
     """Struck text, links, bold, italic and superscripts. `anchors` go where the file has no link of its own."""
-    spans = [span for span in block.spans if span.bold or span.italic or span.struck or span.link or span.superscript]
-    anchors = list(anchors)
-    if not spans and not anchors:
-        return []
+    for span in block.spans:
+        if span.bold or span.italic or span.struck or span.link or span.superscript:
+            return _layers(block, list(anchors))
+    return _layers(block, list(anchors)) if anchors else []
+
+
+def _layers(block: Block, anchors: Layer) -> list[Layer]:
     text = block.text
     struck, links, bold, italic, raised = [], [], [], [], []
-    for span in spans:
+    for span in block.spans:
         if span.struck:
             struck.append(Mark(span.start, span.end, "del"))
         if span.link and _SAFE_LINK(span.link):
@@ -93,7 +96,8 @@ def nest(text: str, start: int, end: int, layers: Sequence[Layer], plain: Callab
             if len(words) != mark.end - mark.start:
                 first += len(covered) - len(covered.lstrip())
                 mark = Mark(first, first + len(words), mark.tag, mark.attributes)
-            pieces.append(nest(text, position, first, inner, plain, wrap))
+            if position < first:
+                pieces.append(nest(text, position, first, inner, plain, wrap))
             pieces.append(wrap(mark, nest(text, first, mark.end, inner, plain, wrap)))
             position = mark.end
     return "".join(pieces) + nest(text, position, end, inner, plain, wrap)

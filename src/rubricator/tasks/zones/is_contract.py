@@ -29,7 +29,7 @@ def contract_inputs(blocks: Sequence[Block]) -> Inputs:
     for name, count in zip(CUES, opening.cue_counts, strict=True):
         rows.add(f"opening has cue {name}", count > 0)
     for name, count in zip(CUES, whole.cue_counts, strict=True):
-        rows.add(f"rate of cue {name}", min(sqrt(100 * count / (whole.count + 50)), 2))
+        rows.add(f"rate of cue {name}", min(sqrt(100 * count / (whole.words.count + 50)), 2))
     rows.end_row()
     return Inputs(rows.features(), np.zeros((1, 1), np.uint64), np.zeros((1, 0), int))
 

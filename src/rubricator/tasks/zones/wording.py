@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rubricator.c_types import HASH_MASK, Hash, IntBuffer
-from rubricator.lettering import hash_words, next_word, word_end, word_hash
+from rubricator.lettering import Phrase, hash_words, next_word, word_end
 from rubricator.tasks.zones.cues import CUES
 
 KEY_BITS = 18
 NO_CUE = -1
 _SIEVE_BITS = 14
-_CUE_NUMBERS = {name: number for number, name in enumerate(CUES)}
+_NO_COUNTS: list[int] = [0] * len(CUES)
+_CUE_NUMBERS: dict[str, int] = {name: number for number, name in enumerate(CUES)}
 # A word that stands under two cues has the first.
-_CUE_OF_WORD = {word: _CUE_NUMBERS[name] for name in reversed(CUES) for word in hash_words(CUES[name])}
+_CUE_OF_WORD: dict[int, int] = {word: _CUE_NUMBERS[name] for name in reversed(CUES) for word in hash_words(CUES[name])}
 # By the first bits of a hash. It spares most words the look-up.
 _MAY_BE_CUE: bytearray = bytearray(1 << _SIEVE_BITS)
 for _word in _CUE_OF_WORD:
@@ -24,36 +25,70 @@ for _word in _CUE_OF_WORD:
 
 
 @final
-class Wording:
-    """How many words a text has, how many of each of the `CUES`, and how it opens."""
+class PhraseKeys:
+    """The keys of the words of one text after another. A word has two: alone, and paired with the word before it."""
 
-    count: int
+    _array: object
+    _keys: IntBuffer
+    _filled: int
+    _starts: list[int]
+
+    def __init__(self, texts: list[str]) -> None:
+        """It has room for the words of these texts."""
+        self._array = self._keys = np.empty(sum(map(len, texts)) + len(texts), np.int32)
+        self._filled, self._starts = 0, []
+
+    def start_text(self) -> None:
+        self._starts.append(self._filled)
+
+    def add(self, before: Hash, word: Hash) -> None:
+        self._keys[self._filled] = word >> (64 - KEY_BITS)
+        self._keys[self._filled + 1] = ((3 * before + 5 * word) & HASH_MASK) >> (64 - KEY_BITS)
+        self._filled += 2
+
+    def arrays(self) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+        """All the keys, and how many each text has."""
+        bounds = np.array([*self._starts, self._filled], np.int64)
+        return np.asarray(self._array)[: self._filled], bounds[1:] - bounds[:-1]
+
+
+@final
+class Wording:
+    """A text's words, how many of them are each of the `CUES`, and how it opens."""
+
+    words: Phrase
     cue_counts: list[int]
     first_cue: int
     second_cue: int
     third_word: Hash
 
-    def __init__(self, text: str) -> None:
-        self.count, self.cue_counts = 0, [0] * len(CUES)
+    def __init__(self, text: str, keys: PhraseKeys | None = None) -> None:
+        """It adds the text to the `keys` too, so that each word is read once."""
+        self.words, self.cue_counts = Phrase(), _NO_COUNTS.copy()
         self.first_cue, self.second_cue, self.third_word = NO_CUE, NO_CUE, 0
+        if keys is not None:
+            keys.start_text()
+        before: Hash = 1
         start = next_word(text, 0)
         while start < len(text):
             end = word_end(text, start)
-            self._add(word_hash(text, start, end))
-            start = next_word(text, end)
+            self.words.add_word(text, start, end)
+            self._count_cue(self.words.last)
+            if keys is not None:
+                keys.add(before, self.words.last)
+            before, start = self.words.last, next_word(text, end)
 
-    def _add(self, word: Hash) -> None:
+    def _count_cue(self, word: Hash) -> None:
         cue: int = NO_CUE
         if _MAY_BE_CUE[word >> (64 - _SIEVE_BITS)]:
             cue = _CUE_OF_WORD.get(word, NO_CUE)
         if cue != NO_CUE:
             self.cue_counts[cue] += 1
-        self.count += 1
-        if self.count == 1:
+        if self.words.count == 1:
             self.first_cue = cue
-        elif self.count == 2:
+        elif self.words.count == 2:
             self.second_cue = cue
-        elif self.count == 3:
+        elif self.words.count == 3:
             self.third_word = word
 
     def times(self, name: str) -> int:
@@ -69,21 +104,8 @@ class Wording:
         return cue in (self.first_cue, self.second_cue)
 
 
-def phrase_keys(texts: list[str]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """The keys of all the texts, and how many each has. A word has two: alone, and paired with the word before it."""
-    written = np.empty(sum(map(len, texts)) + len(texts), np.int32)
-    keys: IntBuffer = written
-    counts: list[int] = []
-    filled = 0
+def phrase_keys(texts: list[str]) -> PhraseKeys:
+    keys = PhraseKeys(texts)
     for text in texts:
-        first, start = filled, next_word(text, 0)
-        before: Hash = 1
-        while start < len(text):
-            end = word_end(text, start)
-            word = word_hash(text, start, end)
-            keys[filled] = word >> (64 - KEY_BITS)
-            keys[filled + 1] = ((3 * before + 5 * word) & HASH_MASK) >> (64 - KEY_BITS)
-            filled += 2
-            before, start = word, next_word(text, end)
-        counts.append(filled - first)
-    return written[:filled], np.array(counts, np.int64)
+        Wording(text, keys)
+    return keys

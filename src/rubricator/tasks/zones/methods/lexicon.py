@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rubricator.networks.network import Matrix
-from rubricator.tasks.zones.wording import KEY_BITS, phrase_keys
+from rubricator.tasks.zones.wording import KEY_BITS, PhraseKeys
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,11 @@ class Lexicon:
         rows[self.keys] = np.arange(1, len(self.keys) + 1)
         return rows, np.pad(self.scores.astype(np.float32), ((1, 0), (0, 0)))
 
-    def judge(self, texts: list[str]) -> Matrix:
+    def judge(self, phrases: PhraseKeys) -> Matrix:
         """The scores of the texts' words: a row a text and a column a zone."""
         rows, scores = self._table
-        keys, counts = phrase_keys(texts)
-        found = scores.take(np.append(rows.take(keys), 0), axis=0)
+        keys, counts = phrases.arrays()
+        found = scores.take(np.hstack([rows.take(keys), 0]), axis=0)
         sums = np.add.reduceat(found, counts.cumsum() - counts) * (counts > 0)[:, None]
         judged: Matrix = sums / np.sqrt(counts // 2 + 4, dtype=np.float32)[:, None]
         return judged

@@ -43,7 +43,11 @@ class LightClassifier:
         return [path[position] for position in skeleton.stand_in]
 
     def save(self, folder: Path) -> None:
-        more: dict[str, Any] = {"transitions": self.transitions, "phrases": self.lexicon.keys, "phrase_scores": self.lexicon.scores}
+        more: dict[str, Any] = {
+            "transitions": self.transitions,
+            "phrases": self.lexicon.keys,
+            "phrase_scores": self.lexicon.scores,
+        }
         replace(self.network, weights=self.network.weights | more).save(folder / _FILE)
 
 

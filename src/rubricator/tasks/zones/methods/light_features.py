@@ -16,7 +16,7 @@ from rubricator.networks.network import Inputs, Matrix
 from rubricator.tasks.zones.cues import CUES
 from rubricator.tasks.zones.methods.lexicon import Lexicon
 from rubricator.tasks.zones.skeleton import Skeleton
-from rubricator.tasks.zones.wording import Wording
+from rubricator.tasks.zones.wording import PhraseKeys, Wording
 
 _HEAD, _TAIL, _SHORT, _LONG = 200, 50, 120, 250  # characters
 _OPENERS = 12  # blocks
@@ -72,10 +72,10 @@ class _Facts:
     size: float
     bold: bool
 
-    def __init__(self, block: Block, depth: int, read: int, on_page: int) -> None:
+    def __init__(self, block: Block, text: str, wording: Wording, depth: int, read: int, on_page: int) -> None:
         self.role, self.run_in, self.length = block.role, block.run_in, len(block.text)
-        self.depth, self.read, self.on_page, self.text = depth, read, on_page, excerpt(block.text)
-        self.words, self.wording = Phrase().read(self.text, 0, len(self.text)), Wording(self.text)
+        self.depth, self.read, self.on_page, self.text = depth, read, on_page, text
+        self.words, self.wording = wording.words, wording
         self.word_kind, self.system, self.value, self.parts = 0, -1, 0, 0
         if marker := read_marker(self.text):
             scheme, value, _ = marker.readings[0]
@@ -100,7 +100,11 @@ class _Facts:
 
 
 def zone_inputs(skeleton: Skeleton, lexicon: Lexicon) -> Inputs:
-    blocks: list[_Facts] = list(map(_Facts, skeleton.blocks, skeleton.depths, skeleton.read, skeleton.on_page))
+    texts = [excerpt(kept.text) for kept in skeleton.blocks]
+    keys = PhraseKeys(texts)
+    wordings = [Wording(text, keys) for text in texts]
+    facts = map(_Facts, skeleton.blocks, texts, wordings, skeleton.depths, skeleton.read, skeleton.on_page)
+    blocks: list[_Facts] = list(facts)
     roots: list[int] = skeleton.roots
     rows, landmarks = FeatureRows(len(blocks)), _find_landmarks(blocks)
     words = []
@@ -114,7 +118,7 @@ def zone_inputs(skeleton: Skeleton, lexicon: Lexicon) -> Inputs:
             landmark.add_bearings(rows, position)
         rows.end_row()
         words += [block.words.first, block.words.second, block.wording.third_word, block.words.last]
-    likeness = _likeness(lexicon.judge([block.text for block in blocks]), [block.page for block in blocks])
+    likeness = _likeness(lexicon.judge(keys), [block.page for block in blocks])
     features = side_by_side([rows.features(), _layout(blocks), likeness])
     return Inputs(features, np.array(words, np.uint64).reshape(len(blocks), -1), np.array(roots)[:, None])
 

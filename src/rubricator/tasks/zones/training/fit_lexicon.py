@@ -19,7 +19,7 @@ def count_lexicon(contracts: Sequence[Sequence[Block]]) -> Lexicon:
     shares, users = np.zeros((1 << KEY_BITS, len(ZONES))), np.zeros(1 << KEY_BITS, int)
     having = np.full(len(ZONES), 1e-9)
     for blocks in contracts:
-        phrases, counts = phrase_keys([excerpt(block.text) for block in blocks])
+        phrases, counts = phrase_keys([excerpt(block.text) for block in blocks]).arrays()
         owners, zones = np.repeat(np.arange(len(blocks)), counts), zone_numbers(blocks)
         owners, keys = np.divmod(np.unique(owners << KEY_BITS | phrases), 1 << KEY_BITS)
         sizes = np.bincount(zones, minlength=len(ZONES))
