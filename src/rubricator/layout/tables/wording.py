@@ -6,6 +6,7 @@ A look at the characters settles most texts. The patterns for the rest are compi
 # Compiled with Cython.
 
 import re
+from functools import cache
 
 from rubricator.document.bullets import BULLET
 
@@ -15,13 +16,11 @@ _YEAR_OR_UNIT = (
     r"|\(\d\d?\)|[%$€£#]|\W*000s?\W*"  # the number of a column, or its unit
 )
 _LEADER = r"(?: ?[.·]){4,}$|(?: ?…){2,}[. ]*$"
-_AROUND_LEADER = (
-    r"(?:[.·] ?[.·] ?[.·] ?[.·]|… ?…) ?(?=[^.·… ])|(?<![.·…]) (?=[.·] ?[.·] ?[.·] ?[.·]|… ?…)|(?<=[^.·… ])(?=\.{4})"
-)
 _BETWEEN_AMOUNTS = r"[\d)%—] (?=[$€£¥₹])|\d[,.]\d+%? (?=[-−]?\d+[,.]\d)|\d\) (?=\(?\d)"
 _DOTS: str = ".·…"
 _STROKES: str = "-=_─━═—"
 _LINKING_WORDS = frozenset("a an and or of the to for in on by with from per at as".split())
+_compiled = cache(re.compile)
 
 
 def is_value(text: str) -> bool:
@@ -34,11 +33,11 @@ def is_value(text: str) -> bool:
             has_digit = True
         elif character.isalnum() or character == "_":
             has_letter = True
-    return (has_digit and not has_letter) or re.fullmatch(_VALUE, text) is not None
+    return (has_digit and not has_letter) or _compiled(_VALUE).fullmatch(text) is not None
 
 
 def is_year_or_unit(text: str) -> bool:
-    return re.fullmatch(_YEAR_OR_UNIT, text) is not None
+    return _compiled(_YEAR_OR_UNIT).fullmatch(text) is not None
 
 
 def _has_letters_in_a_row(text: str, count: int) -> bool:
@@ -50,26 +49,27 @@ def _has_letters_in_a_row(text: str, count: int) -> bool:
     return False
 
 
-def _has_two_dots(text: str) -> bool:
-    """Whether two dots follow each other, with at most a space between them."""
-    after_dot = False
-    for character in text:
-        if character in ".·…":
-            if after_dot:
-                return True
-            after_dot = True
-        elif character != " ":
-            after_dot = False
-    return False
-
-
 def cell_starts(text: str) -> list[int]:
     """The offsets at which a cell starts however narrow the space: around leading dots, and between two amounts."""
-    if _has_two_dots(text) and (starts := [match.end() for match in re.finditer(_AROUND_LEADER, text)]):
+    starts = _around_leaders(text)
+    if starts or _has_letters_in_a_row(text, 2):
         return starts
-    if " " not in text or _has_letters_in_a_row(text, 2):
-        return []
-    return [match.end() for match in re.finditer(_BETWEEN_AMOUNTS, text)]
+    return [match.end() for match in _compiled(_BETWEEN_AMOUNTS).finditer(text)]
+
+
+def _around_leaders(text: str) -> list[int]:
+    """Where each row of four dots or two ellipses starts, and where the text after it does."""
+    offsets: list[int] = []
+    start, dots = 0, 0
+    for k in range(len(text) + 1):
+        if k < len(text) and text[k] in ".·…":
+            start = start if dots > 0 else k
+            dots += 2 if text[k] == "…" else 1
+        elif k == len(text) or text[k] != " ":
+            if dots >= 4:
+                offsets += [start, k]
+            dots = 0
+    return offsets
 
 
 def is_leader(text: str) -> bool:
@@ -79,20 +79,19 @@ def is_leader(text: str) -> bool:
 
 def leader_length(text: str) -> int:
     """The length of the leading dots that follow a label."""
-    if text[-1] not in _DOTS or not _has_two_dots(text):
+    if text[-1] not in _DOTS:
         return 0
     # A search from the start would try the pattern at every letter.
-    start = len(text.rstrip(_DOTS + " "))
-    match = re.search(_LEADER, text[start:])
-    return len(match[0]) if match and start + match.start() else 0
+    match = _compiled(_LEADER).search(text, len(text.rstrip(_DOTS + " ")))
+    return len(match[0]) if match and match.start() > 0 else 0
 
 
 def is_currency_sign(character: str) -> bool:
     return character in "$€£¥₹"
 
 
-def is_bullet(character: str) -> bool:
-    return not character.isascii() and re.fullmatch(BULLET, character) is not None
+def is_bullet(text: str) -> bool:
+    return len(text) == 1 and ord(text[0]) > 127 and _compiled(BULLET).fullmatch(text) is not None
 
 
 def is_typed_rule(text: str) -> bool:

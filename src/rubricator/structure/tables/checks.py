@@ -1,7 +1,5 @@
 """What the cells show about something laid out as a table."""
 
-# Compiled with Cython.
-
 import re
 
 from rubricator.layout.tables.cells import Table, TableCell

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import final
 
-from rubricator.geometry import Rectangle, count_below, enclosing, median
+from rubricator.geometry import Rectangle, count_below, enclosing, median, nearest
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import Table, read_table
 from rubricator.layout.tables.grid import Extent
@@ -24,7 +24,9 @@ _BY_POSITION = attrgetter("position")
 
 @final
 @dataclass(slots=True, eq=False)
-class FoundTable:
+class Candidate:
+    """Some lines, read as a table."""
+
     lines: list[TextLine]  # by position
     table: Table
     area: Rectangle
@@ -63,8 +65,8 @@ class TablePage:
 
     def __init__(self, lines: list[TextLine], page: PageLines) -> None:
         self._page, self._taken = page, set()
-        self._downwards = sorted(lines, key=Rectangle.centre_y)
-        self._upwards = sorted(self._downwards, key=Rectangle.centre_y, reverse=True)
+        self._downwards = sorted(lines, key=_height)
+        self._upwards = sorted(self._downwards, key=_height, reverse=True)
         self._heights = [line.centre_y() for line in self._downwards]
 
     def free(self, lines: list[TextLine]) -> list[TextLine]:
@@ -73,11 +75,11 @@ class TablePage:
     def take(self, lines: list[TextLine]) -> None:
         self._taken.update(lines)
 
-    def read(self, lines: list[TextLine]) -> FoundTable:
+    def read(self, lines: list[TextLine]) -> Candidate:
         lines = sorted(lines, key=_BY_POSITION)
-        return FoundTable(lines, read_table(lines, self._page), enclosing(lines), median([one.size for one in lines]))
+        return Candidate(lines, read_table(lines, self._page), enclosing(lines), median([one.size for one in lines]))
 
-    def take_area(self, lines: list[TextLine]) -> FoundTable:
+    def take_area(self, lines: list[TextLine]) -> Candidate:
         """Take these lines as a table, with all the free ones that stand among them."""
         self.take(lines)
         area = enclosing(lines)
@@ -86,21 +88,20 @@ class TablePage:
         self.take(among)
         return self.read(lines + among)
 
-    def grown(self, found: FoundTable) -> FoundTable:
+    def grown(self, found: Candidate) -> Candidate:
         """The table with the free lines above and below that belong to it."""
         if found.table.width() < 2:
             return found
-        above = self._reach(
-            found, self._upwards, len(self._heights) - count_below(self._heights, found.area.top), False
-        )
-        more = above + self._reach(found, self._downwards, count_below(self._heights, found.area.bottom), True)
+        not_above = len(self._heights) - count_below(self._heights, found.area.top)
+        more = self._reach(found, self._upwards, not_above, False)
+        more += self._reach(found, self._downwards, count_below(self._heights, found.area.bottom), True)
         self.take(more)
         return self.read(found.lines + more) if more else found
 
     def _between(self, top: float, bottom: float) -> list[TextLine]:
         return self._downwards[count_below(self._heights, top) : count_below(self._heights, bottom)]
 
-    def _reach(self, found: FoundTable, lines: list[TextLine], start: int, is_below: bool) -> list[TextLine]:
+    def _reach(self, found: Candidate, lines: list[TextLine], start: int, is_below: bool) -> list[TextLine]:
         """The lines that belong to a table, of those from `start` on, which lead away from it."""
         taken: list[TextLine] = []
         labels: list[TextLine] = []  # of sections; they count only if a row comes after them
@@ -127,7 +128,7 @@ class TablePage:
             edge = max(edge, line.bottom) if is_below else min(edge, line.top)
         return taken
 
-    def _adds_to_header(self, line: TextLine, found: FoundTable, blank: float, parted: bool) -> bool:
+    def _adds_to_header(self, line: TextLine, found: Candidate, blank: float, parted: bool) -> bool:
         """`blank` is the space between the line and the table, in ems. `parted` says that a wide rule lies in it."""
         runs, columns, size = _runs(line), found.table.columns, found.size
         if len(runs) > 1:
@@ -138,7 +139,7 @@ class TablePage:
             return blank < 1.5 * _NEAR
         return blank < _NEAR and not parted and not line.centred
 
-    def _ends_body(self, line: TextLine, found: FoundTable, blank: float, parted: bool, after_label: bool) -> bool:
+    def _ends_body(self, line: TextLine, found: Candidate, blank: float, parted: bool, after_label: bool) -> bool:
         """Whether a line is one more row, or the rest of a cell in the last."""
         runs, columns, size = _runs(line), found.table.columns, found.size
         if len(runs) > 1:
@@ -151,7 +152,7 @@ class TablePage:
         is_stub = runs[0].right < columns[1].left and line.size > 0.95 * size
         return wrapped and is_stub and not after_label and line.text[0].islower()
 
-    def _has_wide_rule(self, found: FoundTable, height: float, other_height: float) -> bool:
+    def _has_wide_rule(self, found: Candidate, height: float, other_height: float) -> bool:
         """Whether a rule between two heights reaches from the table's first column to its last."""
         top, bottom, columns = min(height, other_height), max(height, other_height), found.table.columns
         for rule in self._page.level_rules:
@@ -159,7 +160,7 @@ class TablePage:
                 return True
         return False
 
-    def are_one(self, upper: FoundTable, lower: FoundTable) -> bool:
+    def are_one(self, upper: Candidate, lower: Candidate) -> bool:
         """Whether one table starts just under another, with the same columns and at most some labels between them."""
         first, second, size, blank = upper.table, lower.table, lower.size, lower.area.top - upper.area.bottom
         if blank < -size or not _overlap_sideways(upper.area, lower.area) or min(first.width(), second.width()) < 2:
@@ -182,6 +183,11 @@ class TablePage:
         return 2 * narrower.width() > wider.width() and _keeps_to_columns(
             narrower.columns, wider.columns, size, may_span
         )
+
+
+def _height(line: TextLine) -> int:
+    """In hundredths of a point, so that lines at one height keep their reading order."""
+    return nearest(100 * line.centre_y())
 
 
 def _overlap_sideways(one: Rectangle, other: Rectangle) -> bool:

@@ -2,11 +2,12 @@
 
 # Compiled with Cython.
 
-from typing import final
+from typing import NamedTuple, final
 
 from rubricator.layout.line import PageLines, TextLine
+from rubricator.layout.tables.cells import Table
 from rubricator.structure.tables.checks import has_own_header, is_clause_list, is_orderly, is_regular
-from rubricator.structure.tables.edges import FoundTable, TablePage, is_caption, trimmed
+from rubricator.structure.tables.edges import Candidate, TablePage, is_caption, trimmed
 from rubricator.structure.tables.evidence import LIKELY, Evidence, TableChances, page_of
 
 __all__ = ["FoundTable", "TableChances", "find_tables"]
@@ -16,10 +17,15 @@ _WIDEST_PITCH = 5.0
 _MOST_SIDE_BY_SIDE = 4
 
 
+class FoundTable(NamedTuple):
+    lines: list[TextLine]  # by position
+    table: Table
+
+
 def find_tables(lines: list[TextLine], pages: list[PageLines], chances: TableChances) -> list[FoundTable]:
     """`lines` are the document's content lines, each at its `position`."""
     evidence = Evidence(lines, pages, chances)
-    tables: list[FoundTable] = []
+    tables: list[Candidate] = []
     searched = -1
     for line in lines:
         if line.page_index != searched and (line.grid > 0 or evidence.is_seed[line.position]):
@@ -28,14 +34,14 @@ def find_tables(lines: list[TextLine], pages: list[PageLines], chances: TableCha
                 goes_on = len(tables) > 0 and found.lines[0] is own[0] and _follows_closely(tables[-1], found)
                 if goes_on or _stands_alone(found, evidence):
                     tables.append(found)
-    return tables
+    return [FoundTable(found.lines, found.table) for found in tables]
 
 
-def _follows_closely(earlier: FoundTable, later: FoundTable) -> bool:
+def _follows_closely(earlier: Candidate, later: Candidate) -> bool:
     return later.lines[0].position - earlier.lines[-1].position < 3 and later.table.width() == earlier.table.width()
 
 
-def _stands_alone(found: FoundTable, evidence: Evidence) -> bool:
+def _stands_alone(found: Candidate, evidence: Evidence) -> bool:
     table = found.table
     if min(table.width(), table.height()) < 2:
         return False
@@ -44,34 +50,34 @@ def _stands_alone(found: FoundTable, evidence: Evidence) -> bool:
     return (evidence.table_chance(found.lines) > _SURE or is_orderly(table)) and not is_clause_list(table)
 
 
-def _find_on_page(lines: list[TextLine], page_lines: PageLines, evidence: Evidence) -> list[FoundTable]:
+def _find_on_page(lines: list[TextLine], page_lines: PageLines, evidence: Evidence) -> list[Candidate]:
     page = TablePage(lines, page_lines)
-    parts: list[FoundTable] = _take_ruled_grids(page, lines, evidence)
+    parts: list[Candidate] = _take_ruled_grids(page, lines, evidence)
     for stack in _stacks(page.free([line for line in lines if evidence.is_seed[line.position]])):
         if rows := trimmed(page.free(stack.lines)):
             parts.append(page.take_area(rows))
     parts.sort(key=_top_baseline)
-    tables: list[FoundTable] = []
+    tables: list[Candidate] = []
     for part in parts:
         tables.append(_joined_to_table_above(page.grown(part), tables, page))
     tables.sort(key=_first_position)
     return tables
 
 
-def _top_baseline(found: FoundTable) -> float:
+def _top_baseline(found: Candidate) -> float:
     return min([line.baseline for line in found.lines])
 
 
-def _first_position(found: FoundTable) -> int:
+def _first_position(found: Candidate) -> int:
     return found.lines[0].position
 
 
-def _take_ruled_grids(page: TablePage, lines: list[TextLine], evidence: Evidence) -> list[FoundTable]:
+def _take_ruled_grids(page: TablePage, lines: list[TextLine], evidence: Evidence) -> list[Candidate]:
     grids: dict[int, list[TextLine]] = {}
     for line in lines:
         if line.grid > 0:
             grids.setdefault(line.grid, []).append(line)
-    tables: list[FoundTable] = []
+    tables: list[Candidate] = []
     for _, own in sorted(grids.items()):
         captioned = evidence.is_captioned(own)
         if len(own) > 1 and (captioned or evidence.rival_chance(own) < 0.5):
@@ -84,7 +90,7 @@ def _take_ruled_grids(page: TablePage, lines: list[TextLine], evidence: Evidence
     return tables
 
 
-def _joined_to_table_above(found: FoundTable, tables: list[FoundTable], page: TablePage) -> FoundTable:
+def _joined_to_table_above(found: Candidate, tables: list[Candidate], page: TablePage) -> Candidate:
     """If the table is the rest of one of the latest `tables`, that one is taken out of the list."""
     for k in range(len(tables) - 1, max(len(tables) - _MOST_SIDE_BY_SIDE, 0) - 1, -1):
         if page.are_one(tables[k], found):
