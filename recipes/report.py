@@ -10,7 +10,8 @@ from sources import model_labels, read_gold, regions_of
 
 from rubricator.learn.example import Example
 from rubricator.learn.targets import owners_of_lines
-from rubricator.structure.flow import Flow
+from rubricator.structure.lines.content import Content
+from rubricator.structure.lines.style import DocumentStyle
 
 MEASURED = ("contracts", "outlines", "unlabelled/prospectuses", "clauses", "articles", "pages")
 
@@ -48,7 +49,8 @@ def report(examples: dict[Path, Example], data: Path, out: Path) -> None:
 def _labelled_headings(example: Example, rows: list, kind: str) -> list[dict]:
     """Labels hold positions, not text, so the scorer's text comes from the lines at those positions."""
     owners = owners_of_lines(example.pages, [regions_of(row) for row in rows])
-    lead_ends = Flow(example.sheet, np.arange(len(example.sheet))).leads.end
+    style = DocumentStyle(example.pages)
+    printed = Content(style, style.lines).lines
     headings, open_blocks = [], []
     for number, (role, depth, run_in, boxes) in enumerate(rows):
         if depth:
@@ -56,11 +58,12 @@ def _labelled_headings(example: Example, rows: list, kind: str) -> list[dict]:
         lines = np.flatnonzero(owners == number) if role in ("heading", "optional", "title") else []
         if not len(lines):
             continue
-        text = " ".join(example.sheet.texts[line] for line in lines)
+        text = " ".join(printed[line].text for line in lines)
         if run_in and kind == "blocks":
             text = text[: [place + 1 for place, letter in enumerate(text) if letter.isalnum()][:run_in][-1]]
         elif run_in:
-            text = text[: lead_ends[lines[0]] or None]
+            first = printed[lines[0]]
+            text = text[: first.opening.end + (len(first.text) + 1) * first.opening.wraps or None]
         level = sum(block[1] == "heading" for block in open_blocks) if role == "heading" else None
         headings.append({"page": boxes[0][0], "level": level, "text": text})
     return headings

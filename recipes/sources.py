@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from rubricator.document import FURNITURE, ROLES, Region
 from rubricator.document.numbering import ARABIC, read_marker
-from rubricator.layout.line import PageLines
+from rubricator.layout.line import PageLines, TextLine
 from rubricator.learn.targets import RUNNING_TEXT, UNKNOWN, KnownBlock, Targets, owners_of_lines
 
 CONTENT = frozenset(ROLES) - FURNITURE
@@ -20,6 +20,10 @@ _MAYBE_HEADING = {"heading", "title", "paragraph"}
 
 def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def lines_of(pages: list[PageLines]) -> list[TextLine]:
+    return [line for page in pages for line in page.lines]
 
 
 @cache
@@ -41,7 +45,7 @@ def read_gold(pdf: Path) -> dict:
 
 def targets_for(pdf: Path, data: Path, pages: list[PageLines]) -> Targets:
     """A data set's own gold comes last, so it overrules ours."""
-    texts = [text for page in pages for text in page.texts]
+    texts = [line.text for line in lines_of(pages)]
     targets, gold, name = Targets(len(texts)), read_gold(pdf), pdf.relative_to(data).as_posix()
     if labels := model_labels("blocks").get(name):
         _add_block_labels(targets, pages, labels["blocks"])
@@ -69,7 +73,7 @@ def _add_block_labels(targets: Targets, pages: list[PageLines], rows: list) -> N
 
 def _add_heading_labels(targets: Targets, pages: list[PageLines], labels: dict) -> None:
     """These name every heading up to `last_page`, and say nothing else about the other lines."""
-    page_of = np.concatenate([page.lines["page"] for page in pages])
+    page_of = np.array([line.page for line in lines_of(pages)])
     owners = owners_of_lines(pages, [regions_of(row) for row in labels["headings"]])
     rest = np.flatnonzero((owners < 0) & (page_of <= labels["last_page"]) & targets.allowed.all(axis=1))
     targets.narrow(rest, NO_HEADING)

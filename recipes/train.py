@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 import torch
 from report import MEASURED, report
-from sources import letters, model_labels, targets_for
+from sources import letters, lines_of, model_labels, targets_for
 
 from rubricator.document import Document
 from rubricator.layout.line import PageLines
@@ -50,7 +50,7 @@ def real_examples(data: Path) -> dict[Path, Example]:
         ]
         for pdf in sorted((data / name).glob("*.pdf")) + labelled_texts:
             pages = read_bare(pdf)
-            if any(page.texts for page in pages):
+            if any(page.lines for page in pages):
                 examples[pdf] = Example(pages, targets_for(pdf, data, pages), share)
     return examples
 
@@ -60,8 +60,8 @@ def read_bare(path: Path) -> list[PageLines]:
     if path.suffix == ".txt":
         return text_pages(decode(path.read_bytes(), path.name), path.name)[:20]
     pages = pdf_pages(path, path.name)
-    for page in pages:
-        page.lines["tag"] = 0
+    for line in lines_of(pages):
+        line.tag = 0
     return pages
 
 
@@ -73,7 +73,7 @@ def assign_folds(examples: dict[Path, Example], data: Path, folds: int) -> dict[
     """A fold for each measured document, and the same one for any near copy of it in any set."""
     measured = [pdf for name in MEASURED for pdf in examples if pdf.parent == data / name]
     lines = {
-        pdf: {key for text in example.sheet.texts if len(key := letters(text)) > 40}
+        pdf: {key for line in lines_of(example.pages) if len(key := letters(line.text)) > 40}
         for pdf, example in examples.items()
     }
     fold_of: dict[Path, int] = {}
