@@ -85,7 +85,8 @@ class Translation:
         self._line_starts = [0, 0]
         for line in module.source.splitlines(keepends=True):
             self._line_starts.append(self._line_starts[-1] + len(line))
-        called = {id(node.func) for node in ast.walk(module.tree) if isinstance(node, ast.Call)}
+        calls = [node for node in ast.walk(module.tree) if isinstance(node, ast.Call)]
+        called = {id(call.func) for call in calls if not any(isinstance(one, ast.Starred) for one in call.args)}
         self._used_as_values = {
             getattr(node, "id", None) or getattr(node, "attr", None)
             for node in ast.walk(module.tree)

@@ -2,7 +2,6 @@
 
 import random
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,9 +15,10 @@ from rubricator.layout.lines import set_lines
 from rubricator.options import Options
 from rubricator.pages.reading import Reading
 from rubricator.pipeline import structure
-from rubricator.read.page import GRAPHIC, HORIZONTAL, VERTICAL, WORD, PageWords, Style
+from rubricator.read.page import HORIZONTAL, VERTICAL, Style
 from rubricator.read.pdf.opening import open_pdf
-from rubricator.read.pdf.pages import read_pages
+from rubricator.read.pdf.pages import read_page
+from rubricator.read.words import Graphic, PageWords, Word
 
 PRICES = [
     ["Item", "Quantity", "Unit price", "Total"],
@@ -226,11 +226,12 @@ def test_a_border_close_under_a_header_is_no_underline():
 
 def test_boxes_and_rules_may_jitter_as_in_a_scan():
     with open_pdf(between_prose(PRICES), "a.pdf", None) as pdf:
-        [[page]] = read_pages(pdf, [1])
-    noise = np.random.default_rng(1)
-    page.words["box"] += noise.uniform(-0.7, 0.7, page.words["box"].shape)
-    page.graphics["box"] += noise.uniform(-1, 1, page.graphics["box"].shape)
-    assert tables(structure(Reading(set_lines([page])), None, Options()))[0].rows() == PRICES
+        page = read_page(pdf, 1)
+    dice = random.Random(1)
+    for boxes, most in ((page.words, 0.7), (page.graphics, 1)):
+        for box in boxes:
+            box.left, box.top, box.right, box.bottom = (edge + dice.uniform(-most, most) for edge in box.box())
+    assert tables(structure(Reading([set_lines(page)]), None, Options()))[0].rows() == PRICES
 
 
 WORDS = ["12", "3.5", "$", "(7)", "Total", "net of", "and", "....", "-----", "â€¢", "2020", "non-", "%"]
@@ -240,25 +241,22 @@ WORDS = ["12", "3.5", "$", "(7)", "Total", "net of", "and", "....", "-----", "â€
 @given(st.integers(0, 10**6))
 def test_any_arrangement_keeps_its_text_and_makes_a_valid_grid(seed):
     dice = random.Random(seed)
-    pages, written = [], []
+    pages, written, plain, bold = [], "", Style("a", 9), Style("b", 9, bold=True)
     for number in (1, 2):
-        texts, words = "", []
+        words = []
         for row in range(dice.randint(1, 8)):
             for column in range(dice.randint(1, 5)):
                 x, y = 72 + 80 * column + dice.choice([0, 0, 0, 20, 55]), 560 + 16 * row + dice.choice([0, 0, 0, 6])
-                for word in " ".join(dice.choices(WORDS, k=dice.choice([0, 1, 1, 1, 4]))).split():
-                    box = (x, y - 7, x + 5 * len(word), y + 2)
-                    flags = (dice.random() < 0.1, True, False, 0, False, False, 0)
-                    words.append((len(texts), len(texts) + len(word), box, y, 9, *flags))
-                    texts, x = f"{texts}{word} ", box[2] + 3
-        lines = [((70 + 80 * dice.choice([0, 0, 1, 2]), y, 470, y), HORIZONTAL, -1, 0, 0) for y in range(549, 680, 16)]
-        lines += [((x, 549 + 16 * dice.choice([0, 0, 1, 3]), x, 677), VERTICAL, -1, 0, 0) for x in range(70, 480, 80)]
-        graphics = np.array([line for line in lines if dice.random() < 0.7], GRAPHIC)
-        codes, styles = np.frombuffer(texts.encode("utf-32-le"), "<u4"), [Style("a", 9), Style("b", 9, bold=True)]
-        pages.append(PageWords(Page(number, 612, 792), 0, codes, np.array(words, WORD), styles, graphics))
-        written.append(texts)
-    document = structure(Reading(set_lines(pages)), None, Options())
-    assert characters("".join(block.text for block in document.blocks)) == characters("".join(written))
+                for text in " ".join(dice.choices(WORDS, k=dice.choice([0, 1, 1, 1, 4]))).split():
+                    style = bold if dice.random() < 0.1 else plain
+                    words.append(Word(x, y - 7, x + 5 * len(text), y + 2, text, y, 9, style))
+                    written, x = written + text, words[-1].right + 3
+        rules = [Graphic(70 + 80 * dice.choice([0, 0, 1, 2]), y, 470, y, HORIZONTAL) for y in range(549, 680, 16)]
+        rules += [Graphic(x, 549 + 16 * dice.choice([0, 0, 1, 3]), x, 677, VERTICAL) for x in range(70, 480, 80)]
+        graphics = [one for one in rules if dice.random() < 0.7]
+        pages.append(set_lines(PageWords(Page(number, 612, 792), 0, words, graphics)))
+    document = structure(Reading(pages), None, Options())
+    assert characters("".join(block.text for block in document.blocks)) == characters(written)
     for table in tables(document):
         assert grid_fault(table.cells) is None
         assert all(cell.start < cell.end for cell in table.cells)

@@ -102,8 +102,8 @@ class _Linker:
             previous = self.items[item.previous]
             if previous.following < 0 or self._likeness(item.previous, position):
                 previous.following = position
-            item.first = previous.first
-            self.items[item.first].list_length += 1
+            item.first, first = previous.first, self.items[previous.first]
+            first.list_length += 1
         self._seen.setdefault((scheme, value), []).append(position)
         if len(value) > 1:
             item.extends = self._latest_section.get(value[:-1], -1)
