@@ -19,7 +19,9 @@ import rubricator
 from rubricator import teaching
 from rubricator.tasks.catalogue import TASKS, load_model
 from rubricator.tasks.titles.text_rows import Row
+from rubricator.tasks.zones.methods.light_features import zone_inputs
 from rubricator.tasks.zones.protocol import content_blocks
+from rubricator.tasks.zones.skeleton import skeleton_of
 from rubricator.trained import MANIFEST, MODEL_FORMAT_VERSION
 
 STORED = Path(__file__).parent / "stored"
@@ -97,6 +99,15 @@ def test_a_model_from_a_table_judges_rows(model):
 def test_a_model_for_zones_knows_them(model):
     blocks = content_blocks(zoned.contract(10))
     assert np.mean(np.equal(load_model(model).classify(blocks), [block.zone for block in blocks])) > 0.85
+
+
+@pytest.mark.parametrize("model", [STORED / "models-version-1" / "zones-light.zip"], indirect=True)
+def test_a_light_model_without_names_reads_the_same_columns(model):
+    """The scores are those that the numbered columns gave."""
+    classifier = load_model(model)
+    scores = classifier.network(zone_inputs(skeleton_of(content_blocks(zoned.contract(10))), classifier.lexicon))
+    expected = [-2.1127, 1.5942, -0.7349, -0.2875, 0.9457, -0.284, -1.4429]
+    assert scores.mean(axis=0).tolist() == pytest.approx(expected, abs=1e-3)
 
 
 @samples("hollow-zones-*")

@@ -1,6 +1,6 @@
+from dataclasses import replace
 from itertools import groupby
 
-import numpy as np
 import pytest
 from pdfs import EXAMPLE
 
@@ -8,11 +8,15 @@ import rubricator
 from rubricator.cli import main
 from rubricator.document import FURNITURE, ZONES, Block
 from rubricator.learn.generate import generate
-from rubricator.structure.text import TextStatistics
+from rubricator.networks.network import SHIPPED, Network
 from rubricator.tasks.zones.assign import shipped_classifier
+from rubricator.tasks.zones.is_contract import contract_inputs
+from rubricator.tasks.zones.methods import light
 from rubricator.tasks.zones.methods.light import _end_recitals
+from rubricator.tasks.zones.methods.light_features import zone_inputs
 from rubricator.tasks.zones.skeleton import skeleton_of
 from rubricator.tasks.zones.training.fit_lexicon import count_lexicon
+from rubricator.tasks.zones.wording import phrase_keys
 
 SEGMENTS = [
     ("cover", "EQUIPMENT LEASE AGREEMENT"),
@@ -97,7 +101,7 @@ def test_a_lexicon_keeps_what_many_contracts_say_and_no_names():
         return [Block(zone, "paragraph", text, zone=zone) for zone, text in texts.items()]
 
     lexicon = count_lexicon([contract(f"Firm{letter}") for letter in "abcdefghij"])
-    scores = lexicon.judge(TextStatistics(["whereas", "1.", "Signed", "Firma", "2."]))
+    scores = lexicon.judge(phrase_keys(["whereas", "1.", "Signed", "Firma", "2."]))
     assert [ZONES[row.argmax()] if row.any() else None for row in scores] == [
         "recitals",
         None,
@@ -115,6 +119,24 @@ def test_a_numbered_heading_after_now_therefore_opens_the_body():
         Block("b4", "heading", "2. Hire", number="2"),
         Block("b5", "paragraph", "The Lessee hires the crane."),
     ]
-    path = np.full(len(blocks), ZONES.index("recitals"))
+    path = ["recitals"] * len(blocks)
     _end_recitals(blocks, path)
-    assert [ZONES[zone] for zone in path] == ["recitals"] * 3 + ["body"] * 2
+    assert path == ["recitals"] * 3 + ["body"] * 2
+
+
+def test_the_shipped_models_name_each_feature_once():
+    blocks, classifier = [Block("b1", "paragraph", "This Agreement")], shipped_classifier()
+    for network, inputs in (
+        (classifier.network, zone_inputs(skeleton_of(blocks), classifier.lexicon)),
+        (Network.load(SHIPPED / "contract.npz"), contract_inputs(blocks)),
+    ):
+        assert sorted(network.features) == sorted(set(inputs.features.names)) == sorted(inputs.features.names)
+
+
+def test_a_model_finds_its_features_by_name(tmp_path):
+    classifier = shipped_classifier()
+    weights = classifier.network.weights | {"numbers": classifier.network.weights["numbers"][::-1]}
+    network = replace(classifier.network, features=classifier.network.features[::-1], weights=weights)
+    replace(classifier, network=network).save(tmp_path)
+    blocks = [Block(f"b{k}", "paragraph", text) for k, (_, text) in enumerate(SEGMENTS)]
+    assert light.load(tmp_path).classify(blocks) == [zone for zone, _ in SEGMENTS]

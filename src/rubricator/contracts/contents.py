@@ -103,4 +103,5 @@ def opening_words(index: ClauseIndex, position: int) -> str:
 
 
 def squeezed(text: str) -> str:
-    return _NOT_LETTERS.sub("", text.lower().replace("&", "and").replace(" ", ""))  # The pattern is slow at spaces.
+    text = text.lower().replace("&", "and").replace(" ", "").replace(".", "")  # quicker than the pattern
+    return text if text.isalnum() else _NOT_LETTERS.sub("", text)

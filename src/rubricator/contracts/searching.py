@@ -9,6 +9,7 @@ from typing import final
 
 _BYTE, _ASCII = 0xFF, 128
 _PROBED, _GROUPS = 6, 8  # characters, and the bits for each of them
+_MAY_OPEN_NAME: bytes = bytes([chr(code).isupper() or chr(code).isdigit() for code in range(_ASCII)])
 _IS_IN_WORD: bytes = bytes([chr(code).isalnum() or chr(code) == "_" for code in range(_ASCII)])
 
 
@@ -104,7 +105,7 @@ class Spellings:
         for character in text:
             start += 1
             code: int = ord(character)
-            if code > ord("Z") or code < ord("0") or ord("9") < code < ord("A") or start < taken:
+            if code >= _ASCII or not _MAY_OPEN_NAME[code] or start < taken:
                 continue
             if (start == 0 or not _is_in_word(text, start - 1)) and (end := self._spelling_end(text, start)):
                 found.append((self._names[text[start:end]], start, end))

@@ -1,18 +1,20 @@
 """Where the exhibits and schedules start. Each numbers its clauses afresh."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 
 from rubricator.document.block import FURNITURE, Block
 from rubricator.document.clause_numbers import Number, opening_attachment
+from rubricator.document.numerals import ATTACHMENT_WORDS
+from rubricator.document.patterns import lazy_pattern
 
 MAIN_BODY = -1
+_INITIALS = frozenset(case(word[0]) for word in ATTACHMENT_WORDS for case in (str.lower, str.upper))
 _LONGEST_BARE_NAME = 100
 # A heading in capitals with its text run on, unlike the sentence "EXHIBIT A IS PART OF…".
-_RUN_IN = re.compile(r"[A-Z]{5,10} \S{1,6} (?![a-z]|(?:IS|AND|OR|OF|SHALL|HERETO|ATTACHED)\b)")
-_LISTS_MORE = re.compile(r"(?im)^(?:exhibit|schedule|annex|appendix|attachment)")
+_RUN_IN = lazy_pattern(r"[A-Z]{5,10} \S{1,6} (?![a-z]|(?:IS|AND|OR|OF|SHALL|HERETO|ATTACHED)\b)")
+_LISTS_MORE = lazy_pattern(r"(?im)^(?:exhibit|schedule|annex|appendix|attachment)")
 
 
 class Attachments:
@@ -28,20 +30,21 @@ class Attachments:
         self._count = len(blocks)
         self._by_name: dict[tuple[str, ...], list[int]] = defaultdict(list)
         self._running_heads: dict[tuple[str, ...], int] = {}
-        body_has_begun, last_page, last_role = False, None, ""
-        openings = [opening_attachment(block.text[:40]) for block in blocks]
+        body_has_begun, previous = False, None
+        openings = [opening_attachment(block.text[:40]) if block.text[:1] in _INITIALS else None for block in blocks]
         headed = {_name(one[0]): at for at, one in enumerate(openings) if one and blocks[at].role == "heading"}
         for position, (block, opening) in enumerate(zip(blocks, openings, strict=True)):
             if block.role in FURNITURE:
                 if opening and block.role == "page_header":
                     self._running_heads.setdefault(_name(opening[0]), position)
                 continue
-            opens_page, last_page = block.page != last_page, block.regions[-1].page if block.regions else None
-            follows_break, last_role = opens_page or last_role == "signature", block.role
+            before, previous = previous, block
             if not opening:
                 body_has_begun = body_has_begun or bool(block.number) or len(block.text) > 300
             # A name above all the text labels the filing itself: "Exhibit 10.1".
-            elif body_has_begun:
+            elif body_has_begun and before:
+                opens_page = block.page != (before.regions[-1].page if before.regions else None)
+                follows_break = opens_page or before.role == "signature"
                 parent = parents[position]
                 is_listed = any(openings[position + 1 : position + 3])
                 if any(openings[position + 1 : position + 2]) and headed.get(_name(opening[0]), 0) > position + 1:

@@ -1,9 +1,11 @@
 """Keeping document text as text in Markdown, with as few marks as CommonMark, GitHub's flavour and maths allow."""
 
+# Compiled with Cython.
+
 import re
 from collections.abc import Iterator
 
-_SIGNS = tuple("_[]&*<`~\\")
+_SIGNS: list[str] = list("_[]&*<`~\\")
 # The opening class lets the search skip ordinary text quickly.
 _INLINE_SYNTAX = re.compile(
     r"""[\\`*<~&_\[\]] (?:
@@ -18,7 +20,7 @@ _INLINE_SYNTAX = re.compile(
 # Some renderers link a bare name such as "example.com", if it ends in a country's code or one of these.
 _ENDING = "(?i:[a-z][a-z]|aero|asia|biz|com|coop|edu|gov|info|museum|name|net|org|pro|shop|web|xxx|рф|xn--[a-z0-9-]+)"
 _DOMAIN_DOT = re.compile(rf"\.(?<=\S\.)(?={_ENDING}(?![^\W_]))")
-_DOMAIN_OR_WWW = re.compile(rf"\.(?:(?<=[wW]{{3}}\.)|(?=\w\w){_ENDING}(?![^\W_]))").search
+_DOMAIN_OR_WWW = re.compile(rf"\.(?:(?<=[wW]{{3}}\.)|(?=\w\w){_ENDING}(?![^\W_]))").match
 _BLOCK_SYNTAX = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|:-]|\[[ xX]\](?!\())").match
 _ADDRESS_SIGN = re.compile(r"(?i)://|www\.|(?://|(?<=\S)@)(?=\S{0,255}\.\w|localhost)")
 # Not the signs that would end a code span or a table's cell, or need an escape. Not CJK either, which has no spaces.
@@ -43,7 +45,15 @@ def _with_backslash(match: re.Match[str]) -> str:
 
 def may_link(text: str) -> bool:
     """A quick test that most text fails."""
-    return "@" in text or ("/" in text and "//" in text) or _DOMAIN_OR_WWW(text) is not None
+    if "@" in text or ("/" in text and "//" in text):
+        return True
+    dot: int = text.find(".")
+    while dot >= 0:
+        goes_on = dot + 1 < len(text) and text[dot + 1].isalpha()
+        if (goes_on or text[dot - 1] in "wW") and _DOMAIN_OR_WWW(text, dot):
+            return True
+        dot = text.find(".", dot + 1)
+    return False
 
 
 def addresses(text: str) -> Iterator[tuple[int, int]]:
@@ -78,4 +88,6 @@ def as_paragraph(markdown: str, indent: str) -> str:
     """No line may open a list, heading, quotation, table or tick box."""
     if "\n" in markdown:
         return f"  \n{indent}".join([as_paragraph(line, indent) for line in markdown.split("\n")])
+    if markdown and markdown[0].isalpha():
+        return markdown
     return f"{match[0]}\\{markdown[match.end() :]}" if (match := _BLOCK_SYNTAX(markdown)) else markdown
