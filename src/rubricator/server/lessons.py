@@ -13,10 +13,10 @@ from rubricator.document import Document
 from rubricator.errors import FileAccessError, RubricatorError
 from rubricator.learn.folds import split
 from rubricator.learn.training import train_model
-from rubricator.networks.network import load_models
 from rubricator.server.entries import Figure, Lesson, TrainingRequest
 from rubricator.server.refusals import RefusalError
 from rubricator.server.stored import Stored
+from rubricator.structure.models import load_models
 from rubricator.tasks.labels.settings import Settings as LabelSettings
 from rubricator.tasks.titles.evaluation import scoring as title_scoring
 from rubricator.tasks.titles.settings import Settings as TitleSettings
@@ -29,6 +29,7 @@ from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.settings import Settings as ZoneSettings
 from rubricator.tasks.zones.task import ZONES_TASK
 from rubricator.tasks.zones.training.zoned_documents import check_trainable
+from rubricator.workers import Progress
 from rubricator.workers.serving import report_progress
 
 _NAME = "The reviewed documents"
@@ -72,7 +73,7 @@ def _is_rezoned(parsed: Document, document: Document) -> bool:
     return any(zones.get(block.id, block.zone) != block.zone for block in document.blocks)
 
 
-def _progress(stage: str) -> Callable[[int, int], None]:
+def _progress(stage: str) -> Progress:
     report_progress(stage, 0, 0)
     return partial(report_progress, stage)
 
