@@ -63,7 +63,7 @@ class Characters:
     frame: Frame
 
     def run_at(self, place: int) -> Run:
-        return self.runs[self.run_numbers[place]]
+        return self.runs[int(self.run_numbers[place])]
 
     def position(self, place: int) -> int:
         return int(self.positions[place])
@@ -189,7 +189,8 @@ def _join_surrogates(text_page: int, codes: IntBuffer) -> None:
             codes[position], codes[position + 1] = code, _DIRECTION_MARK
             # Word names each letter of a formula twice.
             if code == last_code and position == last_position + 2:
-                (x, y), (last_x, last_y) = _origin(text_page, position), _origin(text_page, last_position)
+                x, y = _origin(text_page, position)
+                last_x, last_y = _origin(text_page, last_position)
                 if x == last_x and y == last_y:
                     codes[position] = _DIRECTION_MARK
             last_code, last_position = code, position

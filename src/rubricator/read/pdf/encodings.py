@@ -124,6 +124,6 @@ def _misfits(characters: Characters, sample: list[int]) -> bool:
         bottoms.append((baseline - box.bottom) / max(run.size, 0.1))
     highest_short = min(0.87 * max(tops), _HIGHEST_SHORT)
     drawn = [_TALL if tops[k] > highest_short else _HANGING if bottoms[k] < -0.1 else _SHORT for k in range(len(tops))]
-    misfits = [k for k in range(len(places)) if drawn[k] != _SHAPES[text[places[k]]]]
+    misfits = [place for place, shape in zip(places, drawn, strict=True) if shape != _SHAPES[text[place : place + 1]]]
     # Capitals alone are all of one height, whichever letters they are said to be.
     return drawn.count(_SHORT) / len(drawn) > 0.2 and len(misfits) / len(drawn) > _MOST_MISFITS

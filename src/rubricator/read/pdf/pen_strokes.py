@@ -84,7 +84,7 @@ def _mark_row(page: DrawnPage, row: list[Word], stroke: Stroke, is_above: bool, 
                 page.characters.mark(place, HIDDEN)
     elif (
         _runs_along(stroke, row, pictures)
-        and middle_third(band.any(axis=0)).mean() > _LEAST_CROSSED
+        and middle_third(band).any(axis=0).mean() > _LEAST_CROSSED
         and not is_outline(ink, cut_out(pictures.text_ink, pictures.scale, *stroke.box()))
     ):
         columns = np.flatnonzero(ink.any(axis=0)) / pictures.scale + max(stroke.left, 0)
@@ -95,9 +95,8 @@ def _mark_row(page: DrawnPage, row: list[Word], stroke: Stroke, is_above: bool, 
 
 def _is_unbroken(ink: Flags) -> bool:
     """A pen leaves no gap, as a row of marks or of hatched boxes does."""
-    inked = ink.any(axis=0)
-    places = np.flatnonzero(inked)
-    return bool(len(places) and inked[places[0] : places[-1] + 1].mean() > 0.96)
+    inked = np.flatnonzero(ink.any(axis=0))
+    return bool(len(inked) and len(inked) / (inked[-1] + 1 - inked[0]) > 0.96)
 
 
 def _runs_along(stroke: Stroke, row: list[Word], pictures: _Pictures) -> bool:

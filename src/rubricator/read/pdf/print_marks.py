@@ -140,8 +140,8 @@ class ScanPicture:
                 bars[max(start - 1, 0) : end + 1] |= is_solid
         if not bars.any():
             return np.zeros(len(word.middles), bool)
-        columns = (word.middles - max(word.left - _NARROWEST_WORD * word.size, 0)) * self.scale
-        columns = columns.astype(int).clip(0, len(bars) - 1)
+        middles = (word.middles - max(word.left - _NARROWEST_WORD * word.size, 0)) * self.scale
+        columns = middles.astype(int).clip(0, len(bars) - 1)
         under: Flags = bars[columns]
         if under.mean() > _MOST:
             return np.ones(len(under), bool)
