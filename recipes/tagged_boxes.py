@@ -4,18 +4,22 @@ import re
 from collections import defaultdict
 from contextlib import closing
 
-import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
 from rubricator.document.boxes import enclosing
+from rubricator.geometry import Rectangle
+from rubricator.read.limits import MOST_OBJECTS
+from rubricator.read.pdf.binding import Function
 from rubricator.read.pdf.characters import read_characters
-from rubricator.read.pdf.frame import Frames
-from rubricator.read.pdf.text_pages import TextPages
+from rubricator.read.pdf.frame import Frame
+from rubricator.read.pdf.objects import list_objects
+from rubricator.read.pdf.runs import finish_runs
 from rubricator.read.pdf.words import cut_words
-from rubricator.read.pdfium import address, each, read_string
+from rubricator.read.pdfium import address, read_string
 
 _KINDS = {"P": "paragraph", "LI": "list_item", "Note": "footnote", "Caption": "caption"}
+_MARK = Function("FPDFPageObj_GetMarkedContentID")
 _WHOLES = {"Table": "table", "TOC": "contents_entry", "Figure": "figure"}
 
 
@@ -26,16 +30,16 @@ def tagged_boxes(page: pypdfium2.PdfPage) -> list[tuple[str, list[float]]]:
         _collect(raw.FPDF_StructTree_GetChildAtIndex(tree, index), None, owners)
     raw.FPDF_StructTree_Close(tree)
     with closing(page.get_textpage()) as text:
-        bounds, turns = np.array([page.get_bbox()]), np.array([page.get_rotation() // 90])
-        if not (characters := read_characters(TextPages([text.raw]), bounds, turns)):
-            return []
-        characters.frames = Frames(bounds, turns)
+        left, bottom, right, top = page.get_bbox()
+        visible, turns = Rectangle(left, -top, right, -bottom), page.get_rotation() // 90
+        characters = read_characters(address(text.raw), list_objects(address(page.raw), MOST_OBJECTS), visible, turns)
+        characters.frame = Frame(visible, turns)
+        finish_runs(characters.runs, characters.frame)
         words = cut_words(characters)
-    marks = each("FPDFPageObj_GetMarkedContentID", characters.drawn)[characters.run[words["start"]]]
     held = defaultdict(list)
-    for mark, box in zip(marks.tolist(), words["box"].tolist(), strict=True):
-        if mark in owners:
-            held[owners[mark]].append(box)
+    for word in words:
+        if (mark := _MARK.number(characters.run_at(word.start).drawn.handle)) in owners:
+            held[owners[mark]].append(word.box())
     return [(kind, list(enclosing(boxes))) for (_, kind), boxes in held.items()]
 
 

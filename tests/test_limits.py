@@ -33,11 +33,11 @@ def many_links(sheet):
 @pytest.mark.parametrize(
     ("limit", "draw"),
     [
-        ("loading.MOST_CHARACTERS", many_letters),
-        ("loading.MOST_OBJECTS", many_paths),
-        ("objects.MOST_OBJECTS", many_paths_in_forms),
-        ("limits._MOST_ABREAST", many_paths),
-        ("loading.MOST_ANNOTATIONS", many_links),
+        ("pdf.loading.MOST_CHARACTERS", many_letters),
+        ("pdf.loading.MOST_OBJECTS", many_paths),
+        ("pdf.loading.MOST_OBJECTS", many_paths_in_forms),
+        ("limits._MOST_PAIRS", many_paths),
+        ("pdf.loading.MOST_ANNOTATIONS", many_links),
     ],
 )
 def test_a_page_that_holds_too_much_is_reported(limit, draw, monkeypatch):

@@ -1,10 +1,12 @@
 """Text in a font that is not embedded does not depend on the fonts of this machine."""
 
+import pypdfium2
 import pytest
 from pdfs import HEIGHT, Sheet, all_text, edited
 from pikepdf import Dictionary, Name
 
 import rubricator
+from rubricator.read.image import draw_page
 
 # No font has glyphs for the Yi script under this name, and few machines have any for Chinese.
 TEXTS = {"GB1": "甲方应当按期支付货款", "Identity": "ꀀꀁꀂꀃꀄꀅꀆꀇꀈꀉ"}
@@ -74,3 +76,23 @@ def test_it_counts_as_its_own_layer_is_shown(layer):
 
     pdf = edited(unembedded("Identity", lambda sheet: sheet.canvas.addLiteral(f"/OC /{layer} BDC"), close), add_layers)
     assert (TEXTS["Identity"] in all_text(rubricator.parse(pdf))) == (layer == "Shown")
+
+
+def in_a_missing_font(width):
+    def rename(pdf):
+        for font in pdf.pages[0].Resources.Font.values():
+            font.BaseFont, font.FontDescriptor = Name("/Missing"), Dictionary(Flags=32)
+            font.FirstChar, font.LastChar, font.Widths = 32, 126, [width] * 95
+
+    sheet = Sheet()
+    sheet.lines(72, 100, ["Mum will mow", "a warm lawn"])
+    return edited(sheet.pdf(), rename)
+
+
+def test_a_file_reads_the_same_whatever_was_drawn_before():
+    results = []
+    for width in (300, 1100):
+        with pypdfium2.PdfDocument(in_a_missing_font(width)) as other:
+            draw_page(other, 1, 1.0)
+        results.append(rubricator.parse(in_a_missing_font(500)))
+    assert results[0] == results[1]

@@ -63,7 +63,8 @@ class Characters:
     frame: Frame
 
     def run_at(self, place: int) -> Run:
-        return self.runs[int(self.run_numbers[place])]
+        number: int = self.run_numbers[place]
+        return self.runs[number]
 
     def position(self, place: int) -> int:
         return int(self.positions[place])
@@ -169,7 +170,7 @@ def _stated_codes(text_page: int) -> IntBuffer:
     """The code point that the file states at each position."""
     count = max(_COUNT.number(text_page), 0)
     units = np.empty(2 * count + 1, np.uint16)  # The string may be twice as long as the count.
-    is_aligned = _TEXT.number(text_page, 0, count, units.ctypes.data) - 1 == count
+    is_aligned: bool = _TEXT.number(text_page, 0, count, units.ctypes.data) - 1 == count
     codes: IntBuffer = units[:count].astype(np.int32)
     for position in range(count):
         is_aligned = is_aligned and not _is_surrogate(codes[position])

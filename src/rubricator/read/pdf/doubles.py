@@ -15,7 +15,7 @@ from rubricator.read.pdf.objects import TEXT, PageObject
 
 _REACH = 0.1  # ems; the narrowest letters stand twice as far apart
 _LEAST_OFFSET, _MOST_OFFSET = 0.04, 1.0  # points
-_CELL, _MOST_COMPARED = 4.0, 32
+_CELL, _MOST_COMPARED = 8.0, 64
 
 
 @final
@@ -43,11 +43,12 @@ class PointGrid:
         nearest, least = -1, _MOST_OFFSET
         for column in range(_cell(x - _MOST_OFFSET), _cell(x + _MOST_OFFSET) + 1):
             for row in range(_cell(y - _MOST_OFFSET), _cell(y + _MOST_OFFSET) + 1):
-                other, compared = int(self._latest[self._bucket(column, row, kind)]) - 1, 0
+                other: int = self._latest[self._bucket(column, row, kind)] - 1
+                compared = 0
                 while other >= 0 and compared < _MOST_COMPARED:
                     if self._kinds[other] == kind and self.offset(point, other) < least:
                         nearest, least = other, self.offset(point, other)
-                    other, compared = int(self._earlier[other]) - 1, compared + 1
+                    other, compared = self._earlier[other] - 1, compared + 1
         bucket = self._bucket(_cell(x), _cell(y), kind)
         self._earlier[point], self._latest[bucket] = self._latest[bucket], point + 1
         return nearest
@@ -104,8 +105,11 @@ def _mark_copies(characters: Characters) -> None:
     for place in range(count):
         if not matched[place]:
             is_partial[runs[place]] = 1
-    for earlier, later in pairs:
-        original, copy = (later, earlier) if is_partial[runs[later]] else (earlier, later)
+    original: int
+    copy: int
+    for original, copy in pairs:
+        if is_partial[runs[copy]]:
+            original, copy = copy, original
         is_shifted = grid.offset(original, copy) > _LEAST_OFFSET
         # The letters of a ligature share one place, and one text object.
         if not is_partial[runs[copy]] and (is_shifted or runs[original] != runs[copy]):

@@ -40,8 +40,7 @@ _SHAPES = {
 _HAS_MAP_ERROR: Function = Function("FPDFText_HasUnicodeMapError")
 
 
-def _kind_at(text: str, place: int) -> int:
-    code = ord(text[place])
+def _kind(code: int) -> int:
     if code < 128:
         return _ASCII_KINDS[code]
     return _MEANINGLESS if 0xE000 <= code < 0xF900 or code == UNKNOWN else _OTHER
@@ -50,23 +49,26 @@ def _kind_at(text: str, place: int) -> int:
 def is_garbled(text: str) -> bool:
     """A whole page's characters, whatever their fonts and glyphs."""
     vowels, letters, meaningless = 0, 0, 0
-    for place in range(len(text)):
-        kind = _kind_at(text, place)
-        vowels += kind == _VOWEL
-        letters += kind == _VOWEL
-        letters += kind == _CONSONANT
-        meaningless += kind == _MEANINGLESS
+    for character in text:
+        kind = _kind(ord(character))
+        vowels += 1 if kind == _VOWEL else 0
+        letters += 1 if _VOWEL <= kind <= _CONSONANT else 0
+        meaningless += 1 if kind == _MEANINGLESS else 0
     shuffled = letters > _LETTERS_TO_JUDGE and 2 * letters > len(text) and vowels < _FEWEST_VOWELS * letters
     return shuffled or meaningless > _MOST_MEANINGLESS * len(text)
 
 
 def find_false_text(characters: Characters) -> list[PageObject]:
     """The text objects whose font is false."""
-    for place in range(len(characters.text)):
-        if not characters.has(place, HIDDEN):
-            font, kind = characters.run_at(place).font, _kind_at(characters.text, place)
-            font.telling += kind != _NEUTRAL
-            font.vowels += kind == _VOWEL
+    text, flags, numbers = characters.text, characters.flags, characters.run_numbers
+    telling, vowels = 0, 0
+    for place in range(len(text)):
+        kind = _NEUTRAL if flags[place] & HIDDEN else _kind(ord(text[place]))
+        telling += 1 if kind != _NEUTRAL else 0
+        vowels += 1 if kind == _VOWEL else 0
+        if place + 1 == len(text) or numbers[place + 1] != numbers[place]:
+            font = characters.run_at(place).font
+            font.telling, font.vowels, telling, vowels = font.telling + telling, font.vowels + vowels, 0, 0
     false_fonts = {font for font in characters.fonts if _is_false(font, characters)}
     return [run.drawn for run in characters.runs if run.font in false_fonts] if false_fonts else []
 
@@ -84,10 +86,10 @@ def _is_false(font: Font, characters: Characters) -> bool:
 def _sample(font: Font, characters: Characters) -> list[int]:
     """Places of the font's letters. Bullets and mathematical signs stand alone, while letters follow one another."""
     sample: list[int] = []
-    follows_one = False
+    follows_one: bool = False
     for place in range(len(characters.text)):
-        is_own = characters.run_at(place).font is font and not characters.has(place, HIDDEN)
-        if is_own and follows_one and not characters.has(place, AFTER_SPACE) and _kind_at(characters.text, place):
+        is_own: bool = characters.run_at(place).font is font and not characters.has(place, HIDDEN)
+        if is_own and follows_one and not characters.has(place, AFTER_SPACE) and _kind(ord(characters.text[place])):
             sample.append(place)
             if len(sample) == _SAMPLE:
                 break
@@ -103,7 +105,7 @@ def _is_unmapped(characters: Characters, sample: list[int]) -> bool:
         codes.add(stated)
         has_error = _HAS_MAP_ERROR.number(characters.text_page, characters.position(place)) > 0
         is_as_stated = ord(characters.text[place]) == stated  # and not since spelled out
-        if (has_error and is_as_stated) or _kind_at(characters.text, place) == _MEANINGLESS:
+        if (has_error and is_as_stated) or _kind(ord(characters.text[place])) == _MEANINGLESS:
             unmapped += 1
     return unmapped > _MOST_UNMAPPED * len(sample) and len(codes) >= _FEWEST_DISTINCT
 

@@ -121,7 +121,7 @@ def finish_runs(runs: list[Run], frame: Frame) -> None:
     for run in runs:
         run.size = nearest(10 * bounded(run.size * run.font.scale)) / 10
         _, run.baseline = frame.point(run.x, run.y)
-        tilt = abs(run.angle - 90 * frame.turns)
+        tilt: float = abs(run.angle - 90 * frame.turns)
         tilt = min(tilt, abs(360 - tilt))
         run.tilted, run.askew = tilt > 0.01, tilt > _ASKEW_DEGREES
         if before is not None and _look_alike(run, before):

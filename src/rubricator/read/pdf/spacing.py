@@ -24,14 +24,18 @@ _IS_GENERATED: Function = Function("FPDFText_IsGenerated")
 
 
 def script_at(text: str, place: int) -> int:
-    code = ord(text[place])
+    return _script(ord(text[place]))
+
+
+def _script(code: int) -> int:
     return _SCRIPTS[code] if code < len(_SCRIPTS) else 0
 
 
 def count_script(text: str, script: int) -> int:
+    """Not for the alphabetic script, since ASCII is passed over."""
     count = 0
-    for place in range(len(text)):
-        if script_at(text, place) == script:
+    for character in text:
+        if ord(character) > 0x7F and _script(ord(character)) == script:
             count += 1
     return count
 

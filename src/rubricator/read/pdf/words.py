@@ -41,11 +41,14 @@ class Contact:
 
 def cut_words(characters: Characters) -> list[Word]:
     words: list[Word] = []
-    flags, count, start = characters.flags, len(characters.flags), 0
+    flags, numbers, count, start = characters.flags, characters.run_numbers, len(characters.flags), 0
     while start < count:
         run, end, marks = characters.run_at(start), start + 1, flags[start]
         while end < count and not flags[end] & (AFTER_SPACE | STARTS_LINE):
-            if (flags[end] ^ flags[start]) & (HIDDEN | STRUCK) or not _look_alike(run, characters.run_at(end)):
+            is_new_run: bool = numbers[end] != numbers[end - 1]
+            if (flags[end] ^ marks) & (HIDDEN | STRUCK) or (
+                is_new_run and not _look_alike(run, characters.run_at(end))
+            ):
                 break
             marks |= flags[end]
             end += 1
