@@ -16,6 +16,7 @@ _C_TYPES = {
     "bool": "bint",
     "Hash": "unsigned long long",
     "FloatBuffer": "float[::1]",
+    "DoubleBuffer": "double[::1]",
     "IntBuffer": "int[::1]",
 }
 _C_MATH = frozenset("asinh atan2 exp hypot log log1p log2 sqrt tanh".split())

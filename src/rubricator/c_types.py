@@ -7,4 +7,5 @@ Hash = int  # 64 bits with no sign; `& HASH_MASK` makes the uncompiled source ov
 HASH_MASK = 0xFFFF_FFFF_FFFF_FFFF
 # Flat, contiguous arrays, whose items a compiled loop reads and writes directly.
 FloatBuffer = NDArray[np.float32]
+DoubleBuffer = NDArray[np.float64]
 IntBuffer = NDArray[np.int32]

@@ -1,3 +1,5 @@
+# Every offset is checked here before it is used.
+# cython: boundscheck=False, wraparound=False, nonecheck=False
 """What kinds of characters a text holds, and which words, in any script.
 
 A word here is a run of letters. It is known by a hash that ignores case, and which the models' vocabularies store.
@@ -62,13 +64,18 @@ _LATIN_SMALL: bytes = bytes([_look_up(code)[1] for code in range(256)])
 def _kind_of(code: int) -> int:
     if code < 256:
         return _LATIN_KINDS[code]
-    return _look_up(code)[0]
+    return _beyond_latin(code, 0)
 
 
 def _small_letter(code: int) -> int:
     if code < 256:
         return _LATIN_SMALL[code]
-    return _look_up(code)[1]
+    return _beyond_latin(code, 1)
+
+
+def _beyond_latin(code: int, part: int) -> int:
+    """A function of its own, so that the two above stay small enough for the compiler to inline."""
+    return _look_up(code)[part]
 
 
 def kind_at(text: str, offset: int) -> int:
@@ -88,13 +95,13 @@ def next_word(text: str, offset: int) -> int:
     """Where the first word starts that lies wholly at or after the offset. The text's length if none does."""
     if kind_at(text, offset - 1) <= UPPER:
         offset = word_end(text, offset)
-    while offset < len(text) and _kind_of(ord(text[offset])) > UPPER:
+    while 0 <= offset < len(text) and _kind_of(ord(text[offset])) > UPPER:
         offset += 1
     return offset
 
 
 def word_end(text: str, start: int) -> int:
-    while start < len(text) and _kind_of(ord(text[start])) <= UPPER:
+    while 0 <= start < len(text) and _kind_of(ord(text[start])) <= UPPER:
         start += 1
     return start
 
@@ -102,7 +109,7 @@ def word_end(text: str, start: int) -> int:
 def word_hash(text: str, start: int, end: int) -> Hash:
     total: Hash = 0
     weight: Hash = _STEP
-    for offset in range(start, end):
+    for offset in range(max(start, 0), min(end, len(text))):
         letter: Hash = _small_letter(ord(text[offset]))
         total = (total + letter * weight) & HASH_MASK
         if offset - start < _LAST_WEIGHTED:
@@ -147,7 +154,7 @@ class Letters:
 
     def signs(self, kind: int) -> int:
         """The count of one kind of punctuation or symbol."""
-        return self._counts[kind]
+        return self._counts[kind] if 0 <= kind <= OTHER else 0
 
 
 @final

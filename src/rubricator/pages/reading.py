@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pypdfium2 import PdfDocument
 
 from rubricator.document import Block
 from rubricator.layout.line import PageLines
 from rubricator.layout.lines import set_lines
+from rubricator.layout.packing import PackedPage
 from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
 from rubricator.read.page import Bookmark
@@ -87,13 +88,16 @@ def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progre
         processes = min(jobs or core_count(), 1 + len(numbers) // worth_a_helper)
         # Pictures are looked into only if OCR could then read them.
         hidden, pasted = options.include_hidden, options.reads_all and _has_ocr()
-        elsewhere = partial(
-            pdf_pages, given.content, given.name, password=options.password, include_hidden=hidden, pasted=pasted
-        )
+        elsewhere = partial(_read_in_helper, given, options, pasted)
         here = partial(_read_open, pdf, include_hidden=hidden, pasted=pasted)
         tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, _USUAL_PAGES_A_TASK)
         pages = sorted(share_pages(elsewhere, tasks, processes, progress, here), key=lambda page: page.page.number)
         return Reading(pages, read_bookmarks(pdf), page_count=page_count(pdf))
+
+
+def _read_in_helper(given: Input, options: Options, pasted: bool, numbers: Sequence[int]) -> list[PageLines]:
+    pages = pdf_pages(given.content, given.name, numbers, options.password, options.include_hidden, pasted)
+    return cast(list[PageLines], [PackedPage(page) for page in pages])  # as the caller receives them
 
 
 def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:
