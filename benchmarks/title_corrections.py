@@ -36,11 +36,12 @@ class HeldOut:
         """Without the file's tags."""
         pages = pdf_pages(self.pdf, self.pdf.name)
         for page in pages:
-            page.lines["tag"] = 0
+            for line in page.lines:
+                line.tag = 0
         return pages
 
     def parse(self, titles: TitleClassifier | None) -> list[Block]:
-        return analyse(self.pages, [], self.models, titles)
+        return analyse(self.pages, [], self.models, titles.retitle if titles else None)
 
 
 @cache

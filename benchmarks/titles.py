@@ -89,7 +89,7 @@ def parses(options: argparse.Namespace) -> None:
         print(markdown_table([f"{name} ({len(documents)})", "heading F1", "outline F1"], rows), flush=True)
 
 
-class Bystanders:
+class Bystanders(TitleClassifier):
     """Documents that a model was not meant for. One is parsed again only if the model changes a decision in it."""
 
     def __init__(self, documents: Sequence[HeldOut], data: Path) -> None:
@@ -135,7 +135,7 @@ def made_up_houses(bystanders: Bystanders) -> Iterator[list[str]]:
     from house_styles import STYLES, corrected, house_document
 
     def f1(pdf: bytes, true: list[str], model: TitleClassifier | None) -> float:
-        blocks = analyse(pdf_pages(pdf, style), [], load_models(), model)
+        blocks = analyse(pdf_pages(pdf, style), [], load_models(), model.retitle if model else None)
         found = [block.text for block in blocks if block.role == "heading"]
         return f1_score(len(set(found) & set(true)), len(true), len(found))
 

@@ -1,14 +1,11 @@
 """Title classifiers on documents."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from documents import store
 from house_styles import corrected, house_document
 from msgspec.structs import replace
 from pdfs import EXAMPLE, all_text, tree
-from rubricator.structure.flow import Flow
 from soundness import assert_sound, characters
 
 import rubricator
@@ -17,21 +14,24 @@ from rubricator.learn.generate import generate
 from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
 from rubricator.structure.models import load_models
-from rubricator.tasks.titles.methods import boosted_features as features
 from rubricator.tasks.titles.methods.seven_rules import is_title
+from rubricator.tasks.titles.protocol import TitleClassifier
 from rubricator.tasks.titles.settings import Settings
 from rubricator.tasks.titles.training import train_boosted as boosted
 from rubricator.tasks.titles.training.examples import Corrections, from_document
 
 
-class Deciding:
+class Deciding(TitleClassifier):
     def __init__(self, decide):
-        self.classify = decide
+        self._decide = decide
+
+    def classify(self, candidates):
+        return self._decide(candidates)
 
 
 def parse_with(pdf, classifier):
     pages = pdf_pages(pdf, "test")
-    blocks = analyse(pages, [], load_models(), classifier)
+    blocks = analyse(pages, [], load_models(), classifier and classifier.retitle)
     return rubricator.Document(pages=tuple(page.page for page in pages), blocks=tuple(blocks))
 
 
@@ -66,7 +66,7 @@ def test_any_decisions_keep_all_text_and_a_sound_tree(seed):
 
 
 def test_a_numbered_heading_that_is_refused_becomes_a_clause(contract):
-    document = parse_with(EXAMPLE, Deciding(lambda c: 1.0 * (c.opinion > 0) * (c.stop == 0)))
+    document = parse_with(EXAMPLE, Deciding(lambda c: 1.0 * (c.opinion > 0) * [not piece.stop for piece in c.pieces]))
     (clause, *_), (heading, text, *_) = document.find("1.2"), contract.find("1.2")
     assert (clause.role, clause.text) == ("list_item", f"{heading.text} {text.text}")
     assert document.block(clause.parent).text == "ARTICLE I INTERPRETATION"
@@ -176,17 +176,3 @@ def test_unusable_corrections(run, fails, tmp_path):
     assert "cannot be learned or found: 1, such as 'Typed in'" in run(*train)[2]
     store(tmp_path / "in", [replace(document, blocks=tuple(replace(block, lines=()) for block in document.blocks))])
     fails(4, "keep the lines and spans", *train)
-
-
-def test_stored_models_read_the_same_columns_when_the_line_model_gains_inputs(contract, monkeypatch):
-    """An input that is inserted, moved or dropped would make stored models read the wrong ones. Add at the end."""
-    candidates = from_document(contract, "test", load_models()).candidates
-    own, inputs = features.own_features, Flow.inputs
-
-    def widened(numbers):
-        return np.pad(numbers, ((0, 0), (0, 3)), constant_values=7)
-
-    monkeypatch.setattr(features, "own_features", lambda sheet: widened(own(sheet)))
-    monkeypatch.setattr(Flow, "inputs", lambda *given: (read := inputs(*given))._replace(numbers=widened(read.numbers)))
-    means = features.candidate_features(candidates, []).mean(axis=0)
-    assert np.isclose(means, np.loadtxt(Path(__file__).parent / "stored/titles-columns.txt"), atol=0.05).mean() > 0.95

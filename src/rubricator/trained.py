@@ -14,7 +14,7 @@ import msgspec
 from rubricator.errors import InvalidFileError, RubricatorError, first_line, needing_extra
 from rubricator.files import read_file, write_file
 
-MODEL_FORMAT_VERSION = 1
+MODEL_FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 
@@ -156,6 +156,6 @@ def model_manifest(folder: str | os.PathLike[str]) -> Manifest:
         manifest = msgspec.json.decode(read_file(path), type=Manifest)
     except msgspec.DecodeError as error:
         raise InvalidFileError(str(path), f"not a model manifest: {error}") from None
-    if manifest.format_version != MODEL_FORMAT_VERSION or manifest.task not in get_args(TaskName):
+    if not 1 <= manifest.format_version <= MODEL_FORMAT_VERSION or manifest.task not in get_args(TaskName):
         raise InvalidFileError(os.fspath(folder), _UNKNOWN)
     return manifest

@@ -1,7 +1,7 @@
 """A sum of decision trees as plain arrays: stored without pickle, and applied with numpy alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -39,6 +39,16 @@ class Trees:
                 leaves[walks] = reached
             totals[start : start + step] = self.values[leaves.reshape(len(part), -1)].sum(axis=1)
         return totals
+
+    def rearranged(self, learned: Sequence[str], given: Sequence[str]) -> "Trees":
+        """For rows with the `given` features, where these trees know the `learned` ones.
+
+        A split on a feature that is not given becomes a leaf. It has the mean of what lay below it in training, and so
+        takes neither side.
+        """
+        column_of = {name: column for column, name in enumerate(given)}
+        columns = np.array([column_of.get(name, -1) for name in learned])
+        return replace(self, feature=np.where(self.feature >= 0, columns[self.feature], -1))
 
     def evidence(self, row: Array) -> Array:
         """How far each feature (row) moved each output (column) on the way to the leaves."""

@@ -21,7 +21,7 @@ from rubricator.tasks.titles.training.examples import Examples, LabelledRows, ch
 Fold = tuple[Examples, Examples]
 
 
-class Shipped:
+class Shipped(TitleClassifier):
     """The line model alone."""
 
     def classify(self, candidates: Candidates) -> Array:

@@ -37,22 +37,12 @@ class Look(NamedTuple):
 
 
 def looks(candidates: Candidates) -> list[Look]:
-    flow, sheet = candidates.flow, candidates.flow.sheet
-    fonts = dict(zip(sheet.style_traits[:, 1].tolist(), (style.font for style in sheet.styles), strict=True))
-    styles = sheet.spans["style"][sheet.first_span[flow.chosen[candidates.first]]]
-    facts = zip(
-        candidates.rows,
-        (candidates.opinion > 0).tolist(),
-        (candidates.stop > 0).tolist(),
-        (sheet.style_traits[styles, 2] != sheet.body_color).tolist(),
-        flow.size[candidates.first].astype(float).round(1).tolist(),
-        styles.tolist(),
-        strict=True,
-    )
-    described = []
-    for row, found, run_in, coloured, size, style in facts:
+    style, described = candidates.content.style, []
+    body_font = next((line.face.style.font for line in style.lines if line.face.font == style.body_font), "")
+    for piece, row, opinion in zip(candidates.pieces, candidates.rows, candidates.opinion.tolist(), strict=True):
+        face, size = piece.lines[0].opening_face, round(piece.lines[0].size, 1)
         text = len(row.text) < _SHORT, row.begins_with_numbering, row.is_all_caps
-        emphasis = row.is_bold, row.is_italic, row.is_underlined, coloured, size > (1 + _SIZE_SLACK) * sheet.body_size
-        face = sheet.styles[style].font, sheet.styles[style].color, fonts[sheet.body_font]
-        described.append(Look(Kind(found, run_in, *text, *emphasis), *face, size, sheet.body_size))
+        emphasis = row.is_bold, row.is_italic, row.is_underlined, face.color != style.body_color
+        kind = Kind(opinion > 0, piece.stop > 0, *text, *emphasis, size > (1 + _SIZE_SLACK) * style.body_size)
+        described.append(Look(kind, face.style.font, face.style.color, body_font, size, style.body_size))
     return described

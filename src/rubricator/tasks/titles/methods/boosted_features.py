@@ -1,22 +1,19 @@
-"""What the boosted trees read from a row or a candidate."""
+"""What the boosted trees read from a row or a candidate. A feature whose meaning changes needs a new name."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from rubricator.arrays import Array, shifted
-from rubricator.networks.network import as_matrix
-from rubricator.structure.line_features import own_features, own_words
-from rubricator.structure.text import KINDS, TextStatistics
+from rubricator.lettering import KIND_NAMES, STOP, Letters, Phrase
+from rubricator.networks.features import FeatureRows, Features, side_by_side
+from rubricator.structure.lines.context_features import line_inputs
+from rubricator.structure.lines.own_features import own_inputs
 from rubricator.tasks.titles.candidates import Candidates
 from rubricator.tasks.titles.text_rows import Row
 
 _WORDS = re.compile(r"[^\W\d_]+").findall
 _OPENING = 80
-# Stored trees know their columns by position. So they read just the first of the line model's inputs from the line
-# alone, and the first of those from the flow, however many more either list gains at its end.
-_OWN_INPUTS, _FLOW_INPUTS = 89, 149
 
 
 def words_of(row: Row) -> set[str]:
@@ -26,38 +23,49 @@ def words_of(row: Row) -> set[str]:
     return {*words, *(f"^{word}" for word in words[:1]), *(f"{word}$" for word in last)}
 
 
-def row_features(rows: Sequence[Row], vocabulary: Sequence[str]) -> Array:
-    text = TextStatistics([row.text for row in rows])
-    columns: list[Array | float] = [
-        *np.array([row[1:] for row in rows]).T,
-        text.length,
-        text.word_count,
-        *text.casing(text.first_word, text.end_word),
-        *(text.counts[:, :4].T / np.maximum(text.length, 1)),
-        *text.counts[:, 4:].T,
-        *(text.first_kind == np.arange(KINDS)[:, None]),
-        *(text.last_kind == np.arange(KINDS)[:, None]),
-    ]
+def row_features(rows: Sequence[Row], vocabulary: Sequence[str]) -> Features:
+    features, has_word = FeatureRows(len(rows)), np.zeros((len(rows), len(vocabulary)), np.float32)
     column_of = {word: column for column, word in enumerate(vocabulary)}
-    has_word = np.zeros((len(rows), len(vocabulary)), np.float32)
     for flags, row in zip(has_word, rows, strict=True):
+        for name, flag in zip(Row._fields[1:], row[1:], strict=True):
+            features.add(name, flag)
+        _add_text(features, row.text)
+        features.end_row()
         flags[[column_of[word] for word in words_of(row) if word in column_of]] = 1
-    return np.hstack([as_matrix(columns, len(rows)), has_word])
+    return side_by_side([features.features(), Features(tuple(vocabulary), has_word).prefixed("word_is_")])
 
 
-def candidate_features(candidates: Candidates, vocabulary: Sequence[str]) -> Array:
-    """What the line model reads from the first line, and the piece's own text and ending."""
-    flow, first, last = candidates.flow, candidates.first, candidates.last
-    own = own_features(flow.sheet)[:, :_OWN_INPUTS]
-    lines = flow.inputs(own, own_words(flow.sheet)).numbers[:, : _OWN_INPUTS + _FLOW_INPUTS]
-    columns: list[Array | float] = [
-        candidates.stop > 0,
-        last - first,
-        flow.size[first],
-        flow.slack[last],
-        (shifted(flow.pitch, 1) / flow.usual_pitch)[last],
-        (shifted(flow.indent, 1) - flow.indent)[last],
-        (shifted(flow.look, 1) == flow.look)[last],
-        shifted(flow.sheet.text.first_kind[flow.chosen], 1)[last],
-    ]
-    return np.hstack([lines[first], as_matrix(columns, len(first)), row_features(candidates.rows, vocabulary)])
+def _add_text(features: FeatureRows, text: str) -> None:
+    letters, phrase, length = Letters(text), Phrase().read(text, 0, len(text)), max(len(text), 1)
+    features.add("length", len(text))
+    features.add("word_count", phrase.count)
+    features.add("words_capitalised", phrase.capitalised_share())
+    features.add("words_in_capitals", phrase.capitals_share())
+    features.add("share_lower", letters.lower / length)
+    features.add("share_upper", letters.upper / length)
+    features.add("share_digits", letters.digits / length)
+    features.add("share_spaces", letters.spaces / length)
+    for kind in range(STOP, len(KIND_NAMES)):
+        features.add(f"count_{KIND_NAMES[kind]}", letters.signs(kind))
+    for end, found in (("starts", letters.first), ("ends", letters.last)):
+        for kind, name in enumerate(KIND_NAMES):
+            features.add(f"{end}_{name}", found == kind)
+
+
+def candidate_features(candidates: Candidates, vocabulary: Sequence[str]) -> Features:
+    """What the line network reads from the first line, and the piece's own ending and text."""
+    content, features = candidates.content, FeatureRows(len(candidates))
+    for lines, stop in candidates.pieces:
+        first, last, after = lines[0], lines[-1], content.near(lines[-1], 1)
+        features.add("run_in", stop > 0)
+        features.add("further_lines", last.position - first.position)
+        features.add("size", first.size)
+        features.add("last_slack", last.slack)
+        features.add("next_pitch", after.pitch / content.usual_pitch)
+        features.add("next_indent", after.indent - last.indent)
+        features.add("look_as_next", after.look == last.look)
+        features.add("next_first_kind", after.letters.first)
+        features.end_row()
+    by_line = line_inputs(content, own_inputs(content.style)).features.prefixed("line_")
+    first_lines = by_line.rows([piece.lines[0].position for piece in candidates.pieces])
+    return side_by_side([first_lines, features.features(), row_features(candidates.rows, vocabulary)])

@@ -11,13 +11,15 @@ from rapidfuzz import fuzz
 from rubricator.arrays import Array
 from rubricator.document import FURNITURE, Document
 from rubricator.errors import InvalidFileError
+from rubricator.layout.line import TextLine
 from rubricator.learn.corpus import read_corrected
 from rubricator.structure.analyse import judge_lines
-from rubricator.structure.flow import Flow
-from rubricator.structure.line_features import own_features, own_words
+from rubricator.structure.blocks.cutting import cut_blocks
+from rubricator.structure.blocks.text_block import TextBlock
+from rubricator.structure.lines.content import Content
+from rubricator.structure.lines.own_features import own_inputs
+from rubricator.structure.lines.style import DocumentStyle
 from rubricator.structure.models import Models, load_models
-from rubricator.structure.passages import Passage, cut_passages
-from rubricator.structure.sheet import Sheet
 from rubricator.tasks.titles.candidates import Candidates
 from rubricator.tasks.titles.text_rows import Row
 from rubricator.tasks.titles.training.printed import printed_together, set_again
@@ -89,24 +91,23 @@ def read_corrections(folder: Path, note: Callable[[str], None]) -> Corrections:
 
 
 def from_document(document: Document, name: str, models: Models) -> Corrected | None:
-    """The line model sees only the lines. The stored blocks say where passages are cut, and what is furniture."""
+    """The line model sees only the lines. The stored blocks say where blocks are cut, and what is furniture."""
     groups = printed_together(document.blocks)
-    pages, owners = set_again(document, groups)
-    content = [position for position, group in enumerate(groups) if group[0].role not in FURNITURE]
-    chosen = np.flatnonzero(np.isin(owners, content))
-    if not len(chosen):
+    pages, owner_of = set_again(document, groups)
+    lines = [line for line, owner in owner_of.items() if groups[owner][0].role not in FURNITURE]
+    if not lines:
         return None
-    flow = Flow(sheet := Sheet(pages), chosen)
-    verdicts = judge_lines(flow, flow.inputs(own_features(sheet), own_words(sheet)), [], models)
-    lines_of = defaultdict[int, list[int]](list)
-    for position, owner in enumerate(owners[chosen].tolist()):
-        lines_of[owner].append(position)
-    passages = [Passage(groups[k][-1].role, lines, 1.0, len(groups[k]) - 1) for k, lines in lines_of.items()]
-    candidates = Candidates(flow, passages, verdicts, cut_passages(flow, verdicts))
+    content = Content(DocumentStyle(pages), lines)
+    verdicts = judge_lines(content, own_inputs(content.style), [], models.lines)
+    lines_of = defaultdict[int, list[TextLine]](list)
+    for line in lines:
+        lines_of[owner_of[line]].append(line)
+    blocks = [TextBlock(groups[k][-1].role, own, 1.0, len(groups[k]) - 1.0) for k, own in lines_of.items()]
+    candidates = Candidates(content, blocks, verdicts, cut_blocks(content, verdicts))
 
     texts = (" ".join(block.text for block in group if block.role == "heading") for group in groups)
     headings = {owner: text for owner, text in enumerate(texts) if text}
-    matches = _match(candidates, owners[chosen[candidates.first]].tolist(), headings)
+    matches = _match(candidates, [owner_of[piece.lines[0]] for piece in candidates.pieces], headings)
     truth = np.isin(np.arange(len(candidates)), list(matches.values()))
     missed = [text for owner, text in headings.items() if owner not in matches]
     return Corrected(document.source.sha256 if document.source else name, candidates, truth, missed)

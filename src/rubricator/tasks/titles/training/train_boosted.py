@@ -40,15 +40,16 @@ _ROUNDS, _WORDS = 120, 200
 def train(examples: Examples, settings: Settings) -> Amender | RowTrees:
     if isinstance(examples, LabelledRows):
         vocabulary = _vocabulary(examples.rows)
-        features = row_features(examples.rows, vocabulary)
-        return RowTrees(_fit(features, examples.truth, None, _FOR_ROWS, settings), vocabulary)
+        names, values = row_features(examples.rows, vocabulary)
+        return RowTrees(_fit(values, examples.truth, None, _FOR_ROWS, settings), names, vocabulary)
     documents = examples.documents
     vocabulary = _vocabulary(examples.as_rows().rows)
-    features = np.concatenate([candidate_features(one.candidates, vocabulary) for one in documents])
+    features = [candidate_features(one.candidates, vocabulary) for one in documents]
     opinion = np.concatenate([one.candidates.opinion for one in documents]).clip(-TRUST, TRUST)
     truth = np.concatenate([one.truth for one in documents])
     precedents = Precedents.among([look for one in documents for look in looks(one.candidates)], truth)
-    return Amender(_fit(features, truth, opinion, _FOR_DOCUMENTS, settings), vocabulary, precedents)
+    trees = _fit(np.concatenate([one.values for one in features]), truth, opinion, _FOR_DOCUMENTS, settings)
+    return Amender(trees, features[0].names, vocabulary, precedents)
 
 
 def _vocabulary(rows: Iterable[Row]) -> list[str]:
