@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 from documents import document_of, placed
+from msgspec.json import decode, encode
 from msgspec.structs import replace
 from soundness import assert_sound, characters
 
@@ -29,7 +30,7 @@ from rubricator.server.review.edits import (
     Split,
 )
 from rubricator.server.review.looks import Looks
-from rubricator.server.review.state import Review, after_steps, step_between
+from rubricator.server.review.state import Review, Step, after_steps, step_between
 
 
 def edited(document, *edits):
@@ -179,6 +180,19 @@ def test_a_new_reading_does_not_repeat_text_that_sticks_out_of_a_redrawn_box(con
     (left, top, right, bottom), block = (title := named(contract, "COLD")).regions[0].box, title.id
     review = edited(contract, Redraw(1, ((left + right) / 2 - 9, top, right, bottom), block))
     assert carry(review, edited(contract, Split(block, 4)).document) == review
+
+
+def test_a_removed_picture_stays_away_though_no_corrected_block_is_left_on_its_page(contract):
+    fresh = edited(contract, Redraw(2, (5, 100, 40, 140))).document
+    (picture,), title = [block for block in fresh.blocks if not block.text], named(fresh, "COLD")
+    merged = edited(fresh, Merge((title.id, picture.id)))
+    review = edited(merged, Split(title.id, 4))
+    assert carry(review, fresh) == review
+    step = decode(encode(step_between(Review.of(fresh), review)), type=Step)
+    assert after_steps(Review.of(fresh), [step]) == review
+    assert picture in carry(after_steps(review, [step.reverse()]), fresh).document.blocks
+    elsewhere = edited(contract, Redraw(3, (5, 100, 40, 140))).document
+    assert [block.page for block in carry(review, elsewhere).document.blocks if not block.text] == [3]
 
 
 @cache

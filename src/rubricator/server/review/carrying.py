@@ -27,9 +27,7 @@ def carry(review: Review, fresh: Document) -> Review:
     """
     old, marks = review.document.blocks, review.corrected
     groups = _groups(old, fresh.blocks)
-    # A picture that a person has redrawn elsewhere or merged away must not come back.
-    reshaped = {region.page for block in old if "shape" in marks.get(block.id, ()) for region in block.regions}
-    gone = {one.id for group in groups if not group.old for one in group.new if not one.text and one.page in reshaped}
+    gone = _removed_pictures(review, [block for group in groups if not group.old for block in group.new])
     twins = {group.old[0].id: group.new[0] for group in groups if len(group.old) == len(group.new) == 1}
     taken, names = {block.id for block in old}, unused_ids([*old, *fresh.blocks])
     renamed: dict[str, str] = {}
@@ -70,7 +68,15 @@ def carry(review: Review, fresh: Document) -> Review:
     parents = {block.id: block.parent for block in old}
     unmoved = {block.id for block in blocks if parents.get(block.id, "") == block.parent}
     blocks = tied_again(settle(blocks, {}, marks, unmoved))
-    return Review(replace(review.document, pages=fresh.pages, blocks=tuple(blocks)), marks)
+    return replace(review, document=replace(review.document, pages=fresh.pages, blocks=tuple(blocks)))
+
+
+def _removed_pictures(review: Review, unmatched: Sequence[Block]) -> set[str]:
+    """A picture that a person has redrawn elsewhere or merged away must not come back."""
+    # Steps that earlier releases stored name no removed pictures, so a reshaped block's pages count too.
+    reshaped = (block for block in review.document.blocks if "shape" in review.corrected.get(block.id, ()))
+    pages = {region.page for block in reshaped for region in block.regions} | {one.page for one in review.removed}
+    return {block.id for block in unmatched if not block.text and block.page in pages}
 
 
 def _combined(old: Block, new: Block, settled: Collection[Aspect]) -> Block:

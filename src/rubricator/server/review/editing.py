@@ -36,7 +36,9 @@ def apply_edit(review: Review, edit: Edit) -> Review:
             aspects.add("level")
         if aspects:
             corrected[block.id] = tuple(sorted(aspects))
-    return Review(replace(review.document, blocks=tuple(blocks)), corrected)
+    pictures = {block.regions for block in blocks if not block.text}
+    removed = [region for one in old.values() if not one.text and one.regions not in pictures for region in one.regions]
+    return Review(replace(review.document, blocks=tuple(blocks)), corrected, (*review.removed, *removed))
 
 
 def _change(review: Review, edit: Edit) -> _Change:

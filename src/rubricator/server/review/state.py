@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rubricator.document import Block, Document, Page
+from rubricator.document import Block, Document, Page, Region
 
 # "shape" is which text a block holds, and where it stands.
 Aspect = Literal["role", "level", "zone", "labels", "shape"]
@@ -15,10 +15,14 @@ Marks = Mapping[str, tuple[Aspect, ...]]
 
 
 class Review(Struct, frozen=True):
-    """`corrected` says, by block id, what a person has settled. The document has no contract map."""
+    """`corrected` says, by block id, what a person has settled. The document has no contract map.
+
+    `removed` holds the places of the pictures that were merged away or redrawn, which leave no text to show it.
+    """
 
     document: Document
     corrected: Marks = {}
+    removed: tuple[Region, ...] = ()
 
     @staticmethod
     def of(document: Document) -> "Review":
@@ -39,6 +43,7 @@ class Step(Struct, frozen=True):
     hunks: tuple[Hunk, ...]
     corrected: dict[str, tuple[tuple[Aspect, ...], tuple[Aspect, ...]]]
     pages: tuple[tuple[Page, ...], tuple[Page, ...]] | None = None
+    removed: tuple[tuple[Region, ...], tuple[Region, ...]] | None = None
 
     def __bool__(self) -> bool:
         return bool(self.hunks or self.corrected or self.pages)
@@ -48,6 +53,7 @@ class Step(Struct, frozen=True):
             tuple(Hunk(hunk.start, hunk.new, hunk.old) for hunk in reversed(self.hunks)),
             {block: (after, before) for block, (before, after) in self.corrected.items()},
             self.pages and (self.pages[1], self.pages[0]),
+            self.removed and (self.removed[1], self.removed[0]),
         )
 
 
@@ -58,6 +64,7 @@ def step_between(old: Review, new: Review) -> Step:
         tuple(_hunks(old.document.blocks, new.document.blocks)),
         {block: pair for block, pair in marks.items() if pair[0] != pair[1]},
         None if old.document.pages == new.document.pages else (old.document.pages, new.document.pages),
+        None if old.removed == new.removed else (old.removed, new.removed),
     )
 
 
@@ -76,13 +83,15 @@ def _hunks(old: tuple[Block, ...], new: tuple[Block, ...]) -> Iterator[Hunk]:
 
 def after_steps(review: Review, steps: Iterable[Step]) -> Review:
     blocks, pages, corrected = list(review.document.blocks), review.document.pages, dict(review.corrected)
+    removed = review.removed
     for step in steps:
         for hunk in step.hunks:
             blocks[hunk.start : hunk.start + len(hunk.old)] = hunk.new
         corrected |= {block: after for block, (_, after) in step.corrected.items()}
         pages = step.pages[1] if step.pages else pages
+        removed = step.removed[1] if step.removed else removed
     document = replace(review.document, pages=pages, blocks=tuple(blocks))
-    return Review(document, {block: aspects for block, aspects in corrected.items() if aspects})
+    return Review(document, {block: aspects for block, aspects in corrected.items() if aspects}, removed)
 
 
 def unused_ids(blocks: Sequence[Block]) -> Iterator[str]:
