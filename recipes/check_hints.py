@@ -46,7 +46,7 @@ def main(data: Path, folds: Path) -> None:
             for heading in gold["headings"]
             if heading["level"]
         ]
-        stray = [Bookmark(text, page.page.number, 1) for page in pages for text in page.texts]
+        stray = [Bookmark(line.text, line.page, 1) for page in pages for line in page.lines]
         injected = variants(true, stray, random.Random(stem))
         for name, bookmarks in injected.items():
             write(pages, bookmarks, folds / f"models-{fold_of[f'contracts/{stem}']}", out / name / f"{stem}.json")

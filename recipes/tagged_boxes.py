@@ -2,40 +2,36 @@
 
 import re
 from collections import defaultdict
-from contextlib import closing
 
-import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
 from rubricator.document.boxes import enclosing
+from rubricator.read.pdf.binding import Function
 from rubricator.read.pdf.characters import read_characters
-from rubricator.read.pdf.frame import Frames
-from rubricator.read.pdf.text_pages import TextPages
+from rubricator.read.pdf.loading import LoadedPage
 from rubricator.read.pdf.words import cut_words
-from rubricator.read.pdfium import address, each, read_string
+from rubricator.read.pdfium import address, read_string
 
 _KINDS = {"P": "paragraph", "LI": "list_item", "Note": "footnote", "Caption": "caption"}
 _WHOLES = {"Table": "table", "TOC": "contents_entry", "Figure": "figure"}
+_MARK = Function("FPDFPageObj_GetMarkedContentID")
 
 
-def tagged_boxes(page: pypdfium2.PdfPage) -> list[tuple[str, list[float]]]:
+def tagged_boxes(pdf: pypdfium2.PdfDocument, number: int) -> list[tuple[str, list[float]]]:
     owners: dict[int, tuple[int, str]] = {}
-    tree = raw.FPDF_StructTree_GetForPage(page)
-    for index in range(raw.FPDF_StructTree_CountChildren(tree)):
-        _collect(raw.FPDF_StructTree_GetChildAtIndex(tree, index), None, owners)
-    raw.FPDF_StructTree_Close(tree)
-    with closing(page.get_textpage()) as text:
-        bounds, turns = np.array([page.get_bbox()]), np.array([page.get_rotation() // 90])
-        if not (characters := read_characters(TextPages([text.raw]), bounds, turns)):
-            return []
-        characters.frames = Frames(bounds, turns)
-        words = cut_words(characters)
-    marks = each("FPDFPageObj_GetMarkedContentID", characters.drawn)[characters.run[words["start"]]]
     held = defaultdict(list)
-    for mark, box in zip(marks.tolist(), words["box"].tolist(), strict=True):
-        if mark in owners:
-            held[owners[mark]].append(box)
+    with LoadedPage(pdf, number) as page:
+        if page.shown.problem:
+            return []
+        tree = raw.FPDF_StructTree_GetForPage(page.handle)
+        for index in range(raw.FPDF_StructTree_CountChildren(tree)):
+            _collect(raw.FPDF_StructTree_GetChildAtIndex(tree, index), None, owners)
+        raw.FPDF_StructTree_Close(tree)
+        characters = read_characters(page.load_text(), page.objects(), page.visible, page.rotation)
+        for word in cut_words(characters) if characters.frame.turns == page.rotation else ():
+            if (mark := _MARK.number(characters.run_at(word.start).drawn.handle)) in owners:
+                held[owners[mark]].append(word.box())
     return [(kind, list(enclosing(boxes))) for (_, kind), boxes in held.items()]
 
 

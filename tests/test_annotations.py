@@ -203,7 +203,7 @@ def test_the_fields_of_a_file_are_set_up_once(monkeypatch):
     calls, set_up = [], raw.FPDFDOC_InitFormFillEnvironment
     monkeypatch.setattr(raw, "FPDFDOC_InitFormFillEnvironment", lambda *given: calls.append(1) or set_up(*given))
     pages = pdf_pages(annotated(field(V="filled"), change=copy_page), "test")
-    assert (["filled" in " ".join(page.texts) for page in pages], len(calls)) == ([True] * 6, 1)
+    assert ([any("filled" in line.text for line in page.lines) for page in pages], len(calls)) == ([True] * 6, 1)
 
 
 def test_lines_polygons_and_notes_without_an_appearance_are_drawn():

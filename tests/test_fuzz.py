@@ -17,7 +17,7 @@ from rubricator.document.citation import cite
 from rubricator.document.numbering import read_marker
 from rubricator.export import to_bytes
 from rubricator.export.json import from_json
-from rubricator.structure.sequences import Sequences
+from rubricator.structure.numbering import link_numbers
 
 PIECES = [*"第一十百〇条章之の、（）()．.-①⑳１٣²אבأ§ 0 1 4 9 a i I ſ İ ı K \t", "المادة ", "Article ", "one"]
 LINES = st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map("".join), min_size=1, max_size=6)
@@ -30,8 +30,8 @@ def test_numbers_in_any_script(contract, lines):
     for line, marker in zip(lines, markers, strict=True):
         assert marker is None or (0 < marker.end <= len(line) and marker.readings)
         assert isinstance(contract.find(line), list)
-    found = Sequences(markers, [0.0] * len(lines), [0] * len(lines))
-    assert all(previous < position for position, previous in enumerate(found.previous))
+    found = link_numbers(markers, [0.0] * len(lines), [0] * len(lines))
+    assert all(item.previous < position for position, item in enumerate(found))
     numbers = [marker.number for marker in markers if marker and marker.number]
     assert bool(cite(numbers)) == bool(numbers)
 

@@ -9,10 +9,10 @@ import rubricator
 from rubricator.pages.reading import pdf_pages
 from rubricator.read.pdf.hints import read_bookmarks
 from rubricator.read.pdf.opening import open_pdf
-from rubricator.structure.flow import Flow
-from rubricator.structure.hints import favour_headings, hinted_levels
-from rubricator.structure.passages import CLASSES, HEADING, PARAGRAPH, Verdicts
-from rubricator.structure.sheet import Sheet as LineSheet
+from rubricator.structure.hints import favour_headings, read_hints
+from rubricator.structure.lines.content import Content
+from rubricator.structure.lines.style import DocumentStyle
+from rubricator.structure.lines.verdicts import CLASSES, HEADING, PARAGRAPH, Verdicts
 
 
 def true_bookmarks(document):
@@ -39,18 +39,18 @@ def test_bookmarks_do_not_spoil_a_clear_tree(contract, kind):
     assert tree(rubricator.parse(with_bookmarks(EXAMPLE.read_bytes(), bookmarks))) == tree(contract)
 
 
-def flow_of(pdf):
-    sheet = LineSheet(pdf_pages(pdf, "test"))
-    return Flow(sheet, np.arange(len(sheet)))
+def content_of(pdf):
+    style = DocumentStyle(pdf_pages(pdf, "test"))
+    return Content(style, style.lines)
 
 
 def test_bookmarks_find_their_lines(contract):
     pdf = with_bookmarks(EXAMPLE.read_bytes(), true_bookmarks(contract)[:3])
     with open_pdf(pdf, "test", None) as opened:
         bookmarks = read_bookmarks(opened)
-    flow = flow_of(pdf)
-    (levels,) = hinted_levels(flow, bookmarks)
-    found = [(flow.sheet.texts[line][:9], levels[line]) for line in np.flatnonzero(levels)]
+    content = content_of(pdf)
+    (levels,) = read_hints(content, bookmarks)
+    found = [(content.lines[position].text[:9], level) for position, level in levels.items()]
     assert found == [("ARTICLE I", 1), ("1.1 Defin", 2), ("1.2 Order", 2)]
 
 
@@ -67,13 +67,13 @@ def test_tags_find_their_lines():
     sheet.text(72, 80, "Delivery")
     sheet.canvas.addLiteral("EMC")
     sheet.lines(72, 100)
-    (levels,) = hinted_levels(flow_of(edited(sheet.pdf(), tag)), [])
-    assert levels.tolist() == [2, 0, 0, 0]
+    (levels,) = read_hints(content_of(edited(sheet.pdf(), tag)), [])
+    assert levels == {0: 2}
 
 
 @pytest.mark.parametrize(("others", "wins"), [(6.0, True), (-6.0, False)])
 def test_a_hint_settles_a_doubt_only_if_its_fellows_are_right(others, wins):
-    scores = np.full((5, len(CLASSES) + 2), -20.0)
+    scores = np.full((5, len(CLASSES) + 2), -20.0, np.float32)
     scores[:, PARAGRAPH], scores[:, HEADING] = 0, [others] * 4 + [-1]
-    favour_headings(scores, [np.ones(5, int)])
-    assert (Verdicts.from_scores(scores).roles[4, HEADING] > 0.5) == wins
+    favour_headings(scores, [dict.fromkeys(range(5), 1)])
+    assert (Verdicts(scores).roles[4, HEADING] > 0.5) == wins

@@ -4,14 +4,13 @@ import pytest
 from pdfs import HEIGHT, PROSE, Sheet, all_text
 from PIL import Image
 from reportlab.lib.utils import ImageReader
-from rubricator.structure.hyphens import join_hyphens
-from rubricator.structure.text import TextStatistics
 
 import rubricator
 from rubricator.document import Page
 from rubricator.layout.lines import set_lines
 from rubricator.read.page import Style
 from rubricator.read.words import PageWords, Word
+from rubricator.structure.blocks.hyphens import join_hyphens
 
 LEFT = [
     f"The left column carries its sentence number {word} on"
@@ -131,7 +130,7 @@ def test_hyphens_on_the_page():
     ],
 )
 def test_hyphen_decisions(line, following, elsewhere, joined):
-    [(dropped, joint)] = join_hyphens([(line, following)], TextStatistics([line, following, elsewhere]))
+    [(dropped, joint)] = join_hyphens([(line, following)], [line, following, elsewhere])
     assert (line[:-1] if dropped else line) + joint + following == joined
 
 

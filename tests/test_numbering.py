@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from rubricator.document.citation import cite
 from rubricator.document.numbering import LOWER_LETTER, LOWER_ROMAN, read_marker
-from rubricator.structure.sequences import Sequences
+from rubricator.structure.numbering import link_numbers
 
 
 @pytest.mark.parametrize(
@@ -41,21 +41,21 @@ def test_prose_has_no_marker(text):
 
 def sequences(numbers):
     markers = [read_marker(f"{number} Text") for number in numbers.split()]
-    return Sequences(markers, [0.0] * len(markers), [0] * len(markers))
+    return link_numbers(markers, [0.0] * len(markers), [0] * len(markers))
 
 
 def test_i_after_h_is_a_letter_unless_ii_follows():
-    assert sequences("(g) (h) (i) (j)").system[2] == LOWER_LETTER
-    assert sequences("(g) (h) (i)").system[2] == LOWER_LETTER
+    assert sequences("(g) (h) (i) (j)")[2].system == LOWER_LETTER
+    assert sequences("(g) (h) (i)")[2].system == LOWER_LETTER
     nested = sequences("(g) (h) (i) (ii) (i) (j)")
-    assert nested.system[2:5].tolist() == [LOWER_ROMAN, LOWER_ROMAN, LOWER_LETTER]
-    assert nested.previous[4] == 1
+    assert [item.system for item in nested[2:5]] == [LOWER_ROMAN, LOWER_ROMAN, LOWER_LETTER]
+    assert nested[4].previous == 1
 
 
 def test_numbers_continue_skip_and_extend():
     found = sequences("1. 1.1 1.2 2. 2.1 2A. 4.")
-    assert found.previous.tolist() == [-1, -1, 1, 0, -1, 3, 5]
-    assert found.extends.tolist() == [-1, 0, 0, -1, 3, -1, -1]
+    assert [item.previous for item in found] == [-1, -1, 1, 0, -1, 3, 5]
+    assert [item.extends for item in found] == [-1, 0, 0, -1, 3, -1, -1]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ TOKENS = [
 @given(st.lists(st.lists(st.sampled_from(TOKENS), min_size=1, max_size=6).map("".join), min_size=1, max_size=8))
 def test_any_lines_give_links_that_point_backwards(lines):
     markers = [read_marker(line) for line in lines]
-    found = Sequences(markers, [0.0] * len(lines), [0] * len(lines))
-    assert all(previous < position for position, previous in enumerate(found.previous))
+    found = link_numbers(markers, [0.0] * len(lines), [0] * len(lines))
+    assert all(item.previous < position for position, item in enumerate(found))
     numbers = [marker.number for marker in markers if marker and marker.number]
     assert bool(cite(numbers)) == bool(numbers)

@@ -1,4 +1,4 @@
-"""Pages are read several at a time, and none may be affected by its neighbours."""
+"""No page may be affected by those that were read before it."""
 
 import io
 import random
@@ -31,8 +31,10 @@ def odd_pages():
 
 
 def described(page):
-    arrays = (page.lines, page.spans, page.places, page.pictures, *page.rules)
-    return page.page, page.turns, page.texts, page.styles, [repr(array.tolist()) for array in arrays]
+    lines = [(line.text, line.box(), line.column, line.apart, line.backing, line.grid) for line in page.lines]
+    words = [(word.box(), word.baseline, word.style) for line in page.lines for word in line.words]
+    rules = [(rule.at, rule.start, rule.end) for rule in page.level_rules + page.upright_rules]
+    return page.page, page.turns, lines, words, rules, [picture.box() for picture in page.pictures]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -9,7 +9,7 @@ from soundness import assert_sound
 
 import rubricator
 from rubricator.document.numbering import read_marker
-from rubricator.structure.sequences import Sequences
+from rubricator.structure.numbering import link_numbers
 
 SIZE, RIGHT = 10, 540
 FORWARD = re.compile(r"[A-Za-z][A-Za-z ]*[A-Za-z]|\d[\d.,/]*\d%?|\d%")
@@ -204,4 +204,4 @@ def test_each_kind_of_number_continues_its_own_list():
     markers = [
         read_marker(f"{number}付款") for number in "第九条 一、 （一） 1、 （二） 二、 第十条 第十条之一".split()
     ]
-    assert Sequences(markers, [0.0] * 8, [0] * 8).previous.tolist() == [-1, -1, -1, -1, 2, 1, 0, 6]
+    assert [item.previous for item in link_numbers(markers, [0.0] * 8, [0] * 8)] == [-1, -1, -1, -1, 2, 1, 0, 6]

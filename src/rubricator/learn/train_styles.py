@@ -10,15 +10,16 @@ from pypdfium2 import PdfDocument
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rubricator.arrays import Array, centres_inside
+from rubricator.arrays import Array
+from rubricator.geometry import Rectangle, enclosing
 from rubricator.learn.degrade import degrade
 from rubricator.learn.fit import fast_arithmetic
 from rubricator.learn.onnx_export import to_onnx
 from rubricator.read.image import grey
-from rubricator.read.page import PageWords
+from rubricator.read.pdf.fonts import restyled
 from rubricator.read.pdf.page_picture import draw_page
-from rubricator.read.pdf.pages import read_pages
-from rubricator.read.pdf.words import restyle
+from rubricator.read.pdf.pages import read_page
+from rubricator.read.words import Word
 from rubricator.vision import styles
 from rubricator.vision.ink import PAPER, whiten
 from rubricator.vision.rules import find_print
@@ -38,50 +39,57 @@ class Cut(NamedTuple):
 
 
 def page_cuts(pdf: PdfDocument, number: int, random: np.random.Generator) -> Iterator[Cut]:
-    [[content]] = read_pages(pdf, [number])
-    if content.page.problem or content.turns:
+    content = read_page(pdf, number)
+    if content.page.problem or content.turns or not content.words:
         return
     picture = grey(draw_page(pdf, number, random.choice([150, 200, 200, 200, 300]) / 72)).copy()
     scale = picture.shape[1] / content.page.width
-    _draw_lines_on_words(picture, content, scale, random)
+    _draw_lines_on_words(picture, content.words, scale, random)
     picture = whiten(_scan(picture, random))
     strips = find_print(picture).strips
     if not len(strips.boxes):
         return
-    words, cuts = content.words, styles.style_cuts(picture, strips, range(len(strips.boxes)))
-    emphases = np.array([(style.bold, style.italic, style.underline, style.struck) for style in content.styles])
-    emphases, boxes = emphases[words["style"]], padded_boxes(strips, styles.PADDING) / scale
-    strip_of, word_of = centres_inside(words["box"], strips.boxes / scale)
-    emphasised = np.bincount(strip_of, emphases[word_of].any(axis=1), len(cuts)) > 0
+    cuts, boxes = styles.style_cuts(picture, strips, range(len(strips.boxes))), padded_boxes(strips, styles.PADDING)
+    areas = [Rectangle(*box) for box in (strips.boxes / scale).tolist()]
+    held = [[word for word in content.words if area.holds_centre_of(word)] for area in areas]
+    emphasised = np.array([any(any(_emphasis(word)) for word in words) for words in held])
     weight = styles.stroke_weight(cuts)
     for strip in (random.random(len(cuts)) - 0.6 * emphasised).argsort()[:_CUTS_A_PAGE].tolist():
-        (left, top, right, bottom), truth = boxes[strip], np.full((6, cuts[strip].shape[1] // STEP), np.nan, np.float32)
-        for word in word_of[strip_of == strip]:
-            start, end = np.rint((words["box"][word, ::2] - left) / (right - left) * truth.shape[1]).clip(0).astype(int)
-            measures = np.log(words["size"][word] / (bottom - top)), (words["baseline"][word] - top) / (bottom - top)
-            truth[:, start:end] = np.array([*emphases[word], *measures])[:, None]
+        area = Rectangle(*(boxes[strip] / scale).tolist())
+        truth = np.full((6, cuts[strip].shape[1] // STEP), np.nan, np.float32)
+        for word in held[strip]:
+            start, end = (
+                max(round((x - area.left) / area.width() * truth.shape[1]), 0) for x in (word.left, word.right)
+            )
+            measures = np.log(word.size / area.height()), (word.baseline - area.top) / area.height()
+            truth[:, start:end] = np.array([*_emphasis(word), *measures])[:, None]
         if (np.abs(truth[SIZE] + 0.55) < 0.8).any():
             yield Cut(cuts[strip], weight, truth)
 
 
-def _draw_lines_on_words(picture: Array, content: PageWords, scale: float, random: np.random.Generator) -> None:
+def _emphasis(word: Word) -> tuple[bool, ...]:
+    return word.style.bold, word.style.italic, word.style.underline, word.style.struck
+
+
+def _draw_lines_on_words(picture: Array, words: list[Word], scale: float, random: np.random.Generator) -> None:
     """Real pages underline little, and strike out less."""
-    words = content.words
     for name, depths in (("underline", (0.07, 0.2)), ("struck", (-0.33, -0.22))):
         for first in random.integers(len(words), size=random.integers(4)):
-            chosen = np.arange(first, min(first + random.integers(1, 7), len(words)))
-            chosen = chosen[np.abs(words["baseline"][chosen] - words["baseline"][first]) < 1]
-            size, boxes = words["size"][first] * scale, words["box"][chosen] * scale
-            top = int(words["baseline"][first] * scale + random.uniform(*depths) * size)
+            baseline, size = words[first].baseline, words[first].size * scale
+            chosen = [
+                word for word in words[first : first + random.integers(1, 7)] if abs(word.baseline - baseline) < 1
+            ]
+            top, around = int(baseline * scale + random.uniform(*depths) * size), enclosing(chosen)
             thickness, shade = max(round(random.uniform(0.03, 0.08) * size), 1), int(random.integers(80))
-            left, right = max(int(boxes[:, 0].min()), 0), int(boxes[:, 2].max())
+            left, right = max(int(around.left * scale), 0), int(around.right * scale)
             if name == "struck" and right > left and random.random() < _BY_HAND:
                 across = np.arange(left, right + 1)
                 points = np.column_stack([across, top + size * _pen_stroke((across - left) / size, random)])
                 cv2.polylines(picture, [np.rint(points).astype(np.int32)], False, (shade,), thickness, cv2.LINE_AA)
             else:
                 picture[top : top + thickness, left:right] = shade
-            restyle(words, content.styles, chosen, **{name: True})
+            for word in chosen:
+                word.style = restyled(word.style, **{name: True})
 
 
 def _pen_stroke(along: Array, random: np.random.Generator) -> Array:
