@@ -46,6 +46,8 @@ COMMANDS = {
     "hollow-blocks-retinanet": "pages --task blocks --method retinanet --backbone backbone --effort 0.001",
     "hollow-blocks-contours": "pages --task blocks --method contours --backbone backbone --effort 0.001",
 }
+# Those whose files the present version changed. For the others, an earlier version's sample stands.
+CHANGED = {"titles-boosted", "titles-table-boosted", "zones-light"}
 _FEWEST_WEIGHTS = 500
 
 
@@ -85,7 +87,8 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch, chdir(scratch):
         write_examples()
         for name, arguments in COMMANDS.items():
-            if not (SAMPLES / f"{name}.zip").exists():
+            folders = [SAMPLES] if name in CHANGED else SAMPLES.parent.glob("models-version-*")
+            if not any((folder / f"{name}.zip").exists() for folder in folders):
                 assert main(["train", *arguments.split(), "--out", name]) == 0
                 if name.startswith("hollow"):
                     hollow_out(Path(name))

@@ -13,12 +13,17 @@ import numpy as np
 import pytest
 import zoned
 from house_styles import house_document
-from pdfs import EXAMPLE, PROSE
+from pdfs import EXAMPLE, IN_THIS_PROCESS, PROSE
 
 import rubricator
 from rubricator import teaching
+from rubricator.networks.features import Features
+from rubricator.structure.lines.context_features import line_inputs
+from rubricator.structure.models import load_models
 from rubricator.tasks.catalogue import TASKS, load_model
+from rubricator.tasks.titles.methods import boosted_features
 from rubricator.tasks.titles.text_rows import Row
+from rubricator.tasks.titles.training.examples import from_document
 from rubricator.tasks.zones.methods.light_features import zone_inputs
 from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.skeleton import skeleton_of
@@ -58,8 +63,9 @@ def test_json_opens_whole(path):
 
 
 def test_every_way_to_load_a_model_has_a_sample():
+    assert (STORED / f"models-version-{MODEL_FORMAT_VERSION}").is_dir(), "see tests/stored_models.py"
     sampled = set()
-    for path in (STORED / f"models-version-{MODEL_FORMAT_VERSION}").glob("*.zip"):
+    for path in STORED.glob("models-version-*/*.zip"):
         with ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))
         sampled.add((manifest["task"], TASKS[manifest["task"]].methods[manifest["method"]].loader))
@@ -83,10 +89,33 @@ def test_a_model_for_kinds_tells_its_families_apart(model):
     assert [rubricator.parse(pdf, model=model).kind for pdf in pdfs] == ["letters", "handbooks", "unknown"]
 
 
+def test_a_model_of_a_later_version_is_refused(tmp_path):
+    manifest = {"format_version": MODEL_FORMAT_VERSION + 1, "task": "titles", "method": "boosted"}
+    (tmp_path / MANIFEST).write_text(json.dumps(manifest))
+    with pytest.raises(rubricator.InvalidFileError, match="upgrade Rubricator"):
+        load_model(tmp_path)
+
+
 @samples("titles-boosted")
-def test_a_model_for_titles_knows_its_house_style(model):
-    pdf, headings = house_document("warnings", 9)
-    assert [block.text for block in rubricator.parse(pdf, model=model).headings] == headings
+@pytest.mark.parametrize("dropped", [(), ("size", "extra_space", "top", "length", "stops", "look_share")])
+def test_a_model_for_titles_knows_its_house_style_even_if_line_features_move_or_go(model, dropped, monkeypatch):
+    def changed_inputs(content, own):
+        inputs = line_inputs(content, own)
+        kept = tuple(name for name in reversed(inputs.features.names) if name not in dropped)
+        return inputs._replace(features=Features(kept, inputs.features.select(kept)))
+
+    monkeypatch.setattr(boosted_features, "line_inputs", changed_inputs)
+    for pdf, headings in (house_document("warnings", seed) for seed in range(9, 13)):
+        assert [block.text for block in rubricator.parse(pdf, model=model, **IN_THIS_PROCESS).headings] == headings
+
+
+@samples("titles-boosted", "titles-table-boosted")
+def test_a_model_for_titles_finds_every_feature_that_is_not_the_line_networks(model, contract):
+    classifier = load_model(model)
+    candidates = from_document(contract, "test", load_models()).candidates
+    names = boosted_features.candidate_features(candidates, classifier.vocabulary).names
+    assert len(set(names)) == len(names)
+    assert {name for name in classifier.features if not name.startswith("line_")} <= set(names)
 
 
 @samples("titles-table-*")

@@ -58,9 +58,8 @@ def page_cuts(pdf: PdfDocument, number: int, random: np.random.Generator) -> Ite
         area = Rectangle(*(boxes[strip] / scale).tolist())
         truth = np.full((6, cuts[strip].shape[1] // STEP), np.nan, np.float32)
         for word in held[strip]:
-            start, end = (
-                max(round((x - area.left) / area.width() * truth.shape[1]), 0) for x in (word.left, word.right)
-            )
+            shares = ((edge - area.left) / area.width() for edge in (word.left, word.right))
+            start, end = (max(round(share * truth.shape[1]), 0) for share in shares)
             measures = np.log(word.size / area.height()), (word.baseline - area.top) / area.height()
             truth[:, start:end] = np.array([*_emphasis(word), *measures])[:, None]
         if (np.abs(truth[SIZE] + 0.55) < 0.8).any():
@@ -76,9 +75,7 @@ def _draw_lines_on_words(picture: Array, words: list[Word], scale: float, random
     for name, depths in (("underline", (0.07, 0.2)), ("struck", (-0.33, -0.22))):
         for first in random.integers(len(words), size=random.integers(4)):
             baseline, size = words[first].baseline, words[first].size * scale
-            chosen = [
-                word for word in words[first : first + random.integers(1, 7)] if abs(word.baseline - baseline) < 1
-            ]
+            chosen = [one for one in words[first : first + random.integers(1, 7)] if abs(one.baseline - baseline) < 1]
             top, around = int(baseline * scale + random.uniform(*depths) * size), enclosing(chosen)
             thickness, shade = max(round(random.uniform(0.03, 0.08) * size), 1), int(random.integers(80))
             left, right = max(int(around.left * scale), 0), int(around.right * scale)

@@ -64,7 +64,9 @@ class Evidence:
         if line.gaps == 0 or self._rival_of(line) >= 0.5:
             return False
         chance = self._table[line.position]
-        return chance > LIKELY or (line.gaps > 1 and (chance > _CONCEIVABLE or 4 * line.letters.digits > len(line.text)))
+        return chance > LIKELY or (
+            line.gaps > 1 and (chance > _CONCEIVABLE or 4 * line.letters.digits > len(line.text))
+        )
 
     def _follow_caption(self, caption: TextLine, lines: list[TextLine], level_rules: list[Rule]) -> None:
         rules: list[Rule] = [rule for rule in level_rules if rule.start < caption.right and rule.end > caption.left]
