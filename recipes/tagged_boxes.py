@@ -2,36 +2,44 @@
 
 import re
 from collections import defaultdict
+from contextlib import closing
 
 import pypdfium2
 from pypdfium2 import raw
 
 from rubricator.document.boxes import enclosing
+from rubricator.geometry import Rectangle
+from rubricator.read.limits import MOST_OBJECTS
 from rubricator.read.pdf.binding import Function
 from rubricator.read.pdf.characters import read_characters
-from rubricator.read.pdf.loading import LoadedPage
+from rubricator.read.pdf.frame import Frame
+from rubricator.read.pdf.objects import list_objects
+from rubricator.read.pdf.runs import finish_runs
 from rubricator.read.pdf.words import cut_words
 from rubricator.read.pdfium import address, read_string
 
 _KINDS = {"P": "paragraph", "LI": "list_item", "Note": "footnote", "Caption": "caption"}
-_WHOLES = {"Table": "table", "TOC": "contents_entry", "Figure": "figure"}
 _MARK = Function("FPDFPageObj_GetMarkedContentID")
+_WHOLES = {"Table": "table", "TOC": "contents_entry", "Figure": "figure"}
 
 
-def tagged_boxes(pdf: pypdfium2.PdfDocument, number: int) -> list[tuple[str, list[float]]]:
+def tagged_boxes(page: pypdfium2.PdfPage) -> list[tuple[str, list[float]]]:
     owners: dict[int, tuple[int, str]] = {}
+    tree = raw.FPDF_StructTree_GetForPage(page)
+    for index in range(raw.FPDF_StructTree_CountChildren(tree)):
+        _collect(raw.FPDF_StructTree_GetChildAtIndex(tree, index), None, owners)
+    raw.FPDF_StructTree_Close(tree)
+    with closing(page.get_textpage()) as text:
+        left, bottom, right, top = page.get_bbox()
+        visible, turns = Rectangle(left, -top, right, -bottom), page.get_rotation() // 90
+        characters = read_characters(address(text.raw), list_objects(address(page.raw), MOST_OBJECTS), visible, turns)
+        characters.frame = Frame(visible, turns)
+        finish_runs(characters.runs, characters.frame)
+        words = cut_words(characters)
     held = defaultdict(list)
-    with LoadedPage(pdf, number) as page:
-        if page.shown.problem:
-            return []
-        tree = raw.FPDF_StructTree_GetForPage(page.handle)
-        for index in range(raw.FPDF_StructTree_CountChildren(tree)):
-            _collect(raw.FPDF_StructTree_GetChildAtIndex(tree, index), None, owners)
-        raw.FPDF_StructTree_Close(tree)
-        characters = read_characters(page.load_text(), page.objects(), page.visible, page.rotation)
-        for word in cut_words(characters) if characters.frame.turns == page.rotation else ():
-            if (mark := _MARK.number(characters.run_at(word.start).drawn.handle)) in owners:
-                held[owners[mark]].append(word.box())
+    for word in words:
+        if (mark := _MARK.number(characters.run_at(word.start).drawn.handle)) in owners:
+            held[owners[mark]].append(word.box())
     return [(kind, list(enclosing(boxes))) for (_, kind), boxes in held.items()]
 
 
