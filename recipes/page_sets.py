@@ -148,7 +148,7 @@ def add_tagged(pdf_path: Path, data: Path, folder: CocoFolder) -> None:
     labelled, pdf = labelled_boxes(pdf_path.relative_to(data).as_posix()), pypdfium2.PdfDocument(pdf_path)
     for number, known in labelled.items():
         apart = [item for item in known if item[0] in ("signature", "page_header", "page_footer", "page_number")]
-        tagged = [item for item in tagged_boxes(pdf, number) if not any(_lies_in(item[1], b) for _, b in apart)]
+        tagged = [item for item in tagged_boxes(pdf[number - 1]) if not any(_lies_in(item[1], b) for _, b in apart)]
         if tagged:
             folder.add(f"tagged-{pdf_path.stem}", pdf, number, joined(with_figures(tagged + apart, parsed[number])))
 

@@ -6,7 +6,7 @@ from pdfs import HEIGHT, Sheet, all_text, edited
 from pikepdf import Dictionary, Name
 
 import rubricator
-from rubricator.read.image import draw_page
+from rubricator.read.pdf.page_picture import draw_page
 
 # No font has glyphs for the Yi script under this name, and few machines have any for Chinese.
 TEXTS = {"GB1": "甲方应当按期支付货款", "Identity": "ꀀꀁꀂꀃꀄꀅꀆꀇꀈꀉ"}
