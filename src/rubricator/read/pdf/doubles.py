@@ -10,7 +10,6 @@ from rubricator.c_types import FloatBuffer, IntBuffer
 from rubricator.geometry import HeightIndex, Rectangle
 from rubricator.read.pdf.characters import COPY, HIDDEN, THICKENED, Characters
 from rubricator.read.pdf.drawn_page import DrawnPage
-from rubricator.read.pdf.frame import FARTHEST, bounded
 from rubricator.read.pdf.objects import TEXT, PageObject
 
 _REACH = 0.1  # ems; the narrowest letters stand twice as far apart
@@ -61,7 +60,8 @@ class PointGrid:
 
 
 def _cell(coordinate: float) -> int:
-    return int((bounded(coordinate) + FARTHEST) / _CELL)
+    cell: int = int(coordinate / _CELL)
+    return cell
 
 
 def mark_doubles(page: DrawnPage) -> None:
