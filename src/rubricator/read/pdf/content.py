@@ -21,10 +21,10 @@ from rubricator.read.pdf.soundness import find_problem
 from rubricator.read.pdf.spacing import close_ideograph_gaps, close_letter_spacing, count_script
 from rubricator.read.pdf.strikes import mark_struck
 from rubricator.read.pdf.strokes import strokes_on_text
-from rubricator.read.pdf.suspects import mark_hidden
+from rubricator.read.pdf.suspects import Layer
 from rubricator.read.pdf.tags import apply_tags
-from rubricator.read.pdf.visibility import Layer
-from rubricator.read.pdf.words import apply_rules, cut_words, without_unread
+from rubricator.read.pdf.visibility import mark_hidden
+from rubricator.read.pdf.words import apply_rules, cut_words, share_styles, without_unread
 from rubricator.read.scripts import BACKWARD, IDEOGRAPHIC
 from rubricator.read.words import Graphic, PageWords, Word
 
@@ -110,6 +110,7 @@ def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word
     graphics = apply_rules(words, page.graphics)
     if links:
         apply_links(words, links)
+    share_styles(words)
     return characters.text, words, graphics
 
 

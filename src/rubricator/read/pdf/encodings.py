@@ -48,14 +48,12 @@ def _kind(code: int) -> int:
 
 def is_garbled(text: str) -> bool:
     """A whole page's characters, whatever their fonts and glyphs."""
-    vowels, letters, meaningless = 0, 0, 0
-    for character in text:
-        kind = _kind(ord(character))
-        vowels += 1 if kind == _VOWEL else 0
-        letters += 1 if _VOWEL <= kind <= _CONSONANT else 0
-        meaningless += 1 if kind == _MEANINGLESS else 0
+    kinds = bytearray(len(text))
+    for place in range(len(text)):
+        kinds[place] = _kind(ord(text[place]))
+    vowels, letters = kinds.count(_VOWEL), kinds.count(_VOWEL) + kinds.count(_CONSONANT)
     shuffled = letters > _LETTERS_TO_JUDGE and 2 * letters > len(text) and vowels < _FEWEST_VOWELS * letters
-    return shuffled or meaningless > _MOST_MEANINGLESS * len(text)
+    return shuffled or kinds.count(_MEANINGLESS) > _MOST_MEANINGLESS * len(text)
 
 
 def find_false_text(characters: Characters) -> list[PageObject]:

@@ -42,5 +42,4 @@ def style_of(font: str, size: float, color: int, bold: bool, italic: bool) -> St
 
 @lru_cache(maxsize=1024)
 def restyled(style: Style, **change: Any) -> Style:
-    """A variant of the style, which is one object for all the words that get it."""
     return style._replace(**change)

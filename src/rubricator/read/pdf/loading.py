@@ -63,7 +63,8 @@ class LoadedPage:
 
     def load_text(self) -> int:
         """The handle of pdfium's text page, which is valid until the next call."""
-        raw.FPDFText_ClosePage(self._text)
+        earlier, self._text = self._text, None
+        raw.FPDFText_ClosePage(earlier)
         self._text = raw.FPDFText_LoadPage(self.handle)
         within(MOST_CHARACTERS, raw.FPDFText_CountChars(self._text))
         return address(self._text)

@@ -14,7 +14,7 @@ from rubricator.read.pdf.drawing import Flags, cut_out, draw_only, opaque_pixels
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.objects import BITMAP, TEXT, PageObject
 from rubricator.read.pdf.print_marks import BODY, LayerWord, Look, ScanPicture
-from rubricator.read.pdf.visibility import SCAN_SHARE, Layer
+from rubricator.read.pdf.suspects import SCAN_SHARE, Layer
 from rubricator.read.pdf.words import places_of
 from rubricator.read.words import Word
 

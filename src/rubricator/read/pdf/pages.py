@@ -15,7 +15,7 @@ from rubricator.read.pdf.loading import LoadedPage
 from rubricator.read.pdf.missing_glyphs import give_width
 from rubricator.read.pdf.objects import BITMAP, PageObject, has_vast_bitmap, left_out, text_objects
 from rubricator.read.pdf.substitutes import settle_substitutes_once
-from rubricator.read.pdf.visibility import Layer
+from rubricator.read.pdf.suspects import Layer
 from rubricator.read.pdfium import LOCK
 from rubricator.read.words import PageWords
 

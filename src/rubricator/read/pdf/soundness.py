@@ -8,7 +8,7 @@ from rubricator.read.pdf.drawing import draw_without_text
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.encodings import is_garbled
 from rubricator.read.pdf.objects import has_vast_bitmap
-from rubricator.read.pdf.visibility import Layer
+from rubricator.read.pdf.suspects import Layer
 from rubricator.read.preview import text_shown
 from rubricator.read.words import PageWords
 

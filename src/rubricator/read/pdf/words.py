@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import final
 
 from rubricator.geometry import HeightIndex
-from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD_GAP
+from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD_GAP, Style
 from rubricator.read.pdf.characters import (
     AFTER_SPACE,
     BACKWARD,
@@ -110,6 +110,16 @@ def without_unread(characters: Characters, include_hidden: bool) -> Characters:
     unread = COPY if include_hidden else COPY | HIDDEN
     kept = [place for place in range(len(characters.flags)) if not characters.has(place, unread)]
     return characters.pick(kept) if len(kept) < len(characters.flags) else characters
+
+
+def share_styles(words: list[Word]) -> None:
+    """Make equal styles one object, however each came about."""
+    shared: dict[Style, Style] = {}
+    given = kept = Style("", 0.0)
+    for word in words:
+        if word.style is not given:
+            given, kept = word.style, shared.setdefault(word.style, word.style)
+        word.style = kept
 
 
 def apply_rules(words: list[Word], graphics: list[Graphic]) -> list[Graphic]:
