@@ -7,6 +7,9 @@ Text with few vowels makes a font suspect. Its glyphs then decide: an "e" is sho
 
 import re
 
+import numpy as np
+
+from rubricator.c_types import IntBuffer
 from rubricator.read.pdf.binding import Function
 from rubricator.read.pdf.characters import AFTER_SPACE, HIDDEN, UNKNOWN, Characters
 from rubricator.read.pdf.objects import PageObject
@@ -48,12 +51,12 @@ def _kind(code: int) -> int:
 
 def is_garbled(text: str) -> bool:
     """A whole page's characters, whatever their fonts and glyphs."""
-    kinds = bytearray(len(text))
-    for place in range(len(text)):
-        kinds[place] = _kind(ord(text[place]))
-    vowels, letters = kinds.count(_VOWEL), kinds.count(_VOWEL) + kinds.count(_CONSONANT)
+    counts: IntBuffer = np.zeros(_MEANINGLESS + 1, np.int32)
+    for character in text:
+        counts[_kind(ord(character))] += 1
+    vowels, letters = counts[_VOWEL], counts[_VOWEL] + counts[_CONSONANT]
     shuffled = letters > _LETTERS_TO_JUDGE and 2 * letters > len(text) and vowels < _FEWEST_VOWELS * letters
-    return shuffled or kinds.count(_MEANINGLESS) > _MOST_MEANINGLESS * len(text)
+    return bool(shuffled or counts[_MEANINGLESS] > _MOST_MEANINGLESS * len(text))
 
 
 def find_false_text(characters: Characters) -> list[PageObject]:
