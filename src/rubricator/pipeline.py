@@ -12,6 +12,7 @@ from rubricator.structure.analyse import analyse
 from rubricator.structure.models import load_models
 from rubricator.tasks.zones.assign import assign_zones
 from rubricator.workers import Progress
+from rubricator.workers.pool import core_count
 
 
 def parse_file(
@@ -25,7 +26,7 @@ def parse_file(
     given = unpack(identify(source, name), options.password)
     reading = read_input(given, options, jobs, progress)
     file_name = Path(given.name).name.encode(errors="replace").decode()
-    document = structure(reading, Source(file_name, given.sha256, reading.page_count), options)
+    document = structure(reading, Source(file_name, given.sha256, reading.page_count), options, jobs or core_count())
     if options.ocr_only and reading.detected:
         from rubricator.pages.scans import read_chosen_blocks
 
@@ -34,10 +35,10 @@ def parse_file(
     return finish(document, options)
 
 
-def structure(reading: Reading, source: Source | None, options: Options) -> Document:
+def structure(reading: Reading, source: Source | None, options: Options, jobs: int = 1) -> Document:
     """The blocks and their tree. Scanned pages are still straight."""
     titles = options.title_classifier()
-    blocks = analyse(reading.pages, reading.bookmarks, load_models(), titles.retitle if titles else None)
+    blocks = analyse(reading.pages, reading.bookmarks, load_models(), titles.retitle if titles else None, jobs)
     if options.ocr == "off" or options.ocr_only:
         blocks = scanned.insert_detected(blocks, reading.detected)
     elif reading.detected and options.block_detector():
@@ -49,7 +50,7 @@ def finish(document: Document, options: Options) -> Document:
     """Zones, the contract map, and the user's own labels."""
     document = assign_zones(document, options.zone_classifier(), options.contract)
     if any(block.zone for block in document.blocks):
-        # Its patterns take 12 ms to compile, which other documents need not wait for.
+        # Other documents need not wait for it to load.
         from rubricator.contracts import map_contract
 
         document = map_contract(document)

@@ -42,7 +42,9 @@ class PackedPage:
         return unpack, (rest, fields, numbers, tape.styles)
 
 
-def unpack(page: PageLines, fields: list[tuple[Any, int, Any]], numbers: DoubleBuffer, styles: list[Style]) -> PageLines:
+def unpack(
+    page: PageLines, fields: list[tuple[Any, int, Any]], numbers: DoubleBuffer, styles: list[Style]
+) -> PageLines:
     tape = _Tape(numbers, styles)
     for opening, word_count, measures in fields:
         line: TextLine = TextLine(*(*opening, [], *measures))

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from rubricator.document import Block
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.networks.network import Inputs, Network, sigmoid
+from rubricator.networks.shards import score_in_shards
+from rubricator.structure.overrides import FURNITURE_RULES, LINE_RULES
 from rubricator.read.page import Bookmark
 from rubricator.structure.blocks.cutting import cut_blocks
 from rubricator.structure.blocks.ordering import in_reading_order
@@ -30,25 +32,41 @@ _STRAY_DOUBT = 1.0  # as with FURNITURE_CHANCE, a close call stays content
 
 
 def analyse(
-    pages: list[PageLines], bookmarks: Sequence[Bookmark], models: Models, retitle: Retitle | None = None
+    pages: list[PageLines],
+    bookmarks: Sequence[Bookmark],
+    models: Models,
+    retitle: Retitle | None = None,
+    threads: int = 1,
 ) -> list[Block]:
-    style, blocks = DocumentStyle(pages), list[TextBlock]()
-    if style.lines:
-        own = own_inputs(style)
-        blocks, content_lines = _take_out_furniture(style, own, models.furniture)
-        if content_lines:
-            blocks += _content_blocks(Content(style, content_lines), own, bookmarks, models, retitle)
-    return write_blocks(style, in_reading_order(style, blocks))
+    style = DocumentStyle(pages)
+    if not style.lines:
+        return write_blocks(style, in_reading_order(style, []))
+    own = own_inputs(style)
+    furniture, lines = _take_out_furniture(style, furniture_chances(style, own, models.furniture, threads))
+    if not lines:
+        return write_blocks(style, in_reading_order(style, furniture))
+    content = Content(style, lines)
+    hints = read_hints(content, bookmarks)
+    verdicts = judge_lines(content, own, hints, models.lines, threads)
+    blocks = cut_blocks(content, verdicts)
+    if retitle:
+        blocks = retitle(content, blocks, verdicts)
+    _name_stray_furniture(blocks, style)
+    _build_tree(content, blocks, hints, models.tree)
+    blocks = part_neighbours(join_tables(split_blocks(blocks), pages))
+    return write_blocks(style, in_reading_order(style, furniture + blocks))
 
 
-def furniture_chances(style: DocumentStyle, own: Inputs, network: Network) -> list[float]:
-    chances: list[float] = sigmoid(network(furniture_inputs(style, own))[:, 0]).tolist()
+def furniture_chances(style: DocumentStyle, own: Inputs, network: Network, threads: int = 1) -> list[float]:
+    chances: list[float] = sigmoid(score_in_shards(network, furniture_inputs(style, own), threads)[:, 0]).tolist()
+    for rule in FURNITURE_RULES:
+        rule(style, chances)
     return chances
 
 
-def _take_out_furniture(style: DocumentStyle, own: Inputs, network: Network) -> tuple[list[TextBlock], list[TextLine]]:
+def _take_out_furniture(style: DocumentStyle, chances: list[float]) -> tuple[list[TextBlock], list[TextLine]]:
     furniture, content = [], []
-    for line, chance in zip(style.lines, furniture_chances(style, own, network), strict=True):
+    for line, chance in zip(style.lines, chances, strict=True):
         if chance > FURNITURE_CHANCE:
             furniture.append(TextBlock(furniture_role(line, style.body_size), [line], chance))
         else:
@@ -56,26 +74,20 @@ def _take_out_furniture(style: DocumentStyle, own: Inputs, network: Network) -> 
     return furniture, content
 
 
-def _content_blocks(
-    content: Content, own: Inputs, bookmarks: Sequence[Bookmark], models: Models, retitle: Retitle | None
-) -> list[TextBlock]:
-    hints = read_hints(content, bookmarks)
-    verdicts = judge_lines(content, own, hints, models.lines)
-    blocks = cut_blocks(content, verdicts)
-    if retitle:
-        blocks = retitle(content, blocks, verdicts)
-    _build_tree(content, blocks, hints, models.tree)
-    for block in blocks:
-        if block.role == CLASSES[STRAY]:
-            block.role = furniture_role(block.lines[0], content.style.body_size)
-    return part_neighbours(join_tables(split_blocks(blocks), content.style.pages))
-
-
-def judge_lines(content: Content, own: Inputs, hints: Sequence[Hints], network: Network) -> Verdicts:
-    scores = network(line_inputs(content, own))
+def judge_lines(content: Content, own: Inputs, hints: Sequence[Hints], network: Network, threads: int = 1) -> Verdicts:
+    scores = score_in_shards(network, line_inputs(content, own), threads)
     scores[:, STRAY] -= _STRAY_DOUBT
     favour_headings(scores, hints)
-    return Verdicts(scores)
+    verdicts = Verdicts(scores)
+    for rule in LINE_RULES:
+        rule(content, verdicts)
+    return verdicts
+
+
+def _name_stray_furniture(blocks: list[TextBlock], style: DocumentStyle) -> None:
+    for block in blocks:
+        if block.role == CLASSES[STRAY]:
+            block.role = furniture_role(block.lines[0], style.body_size)
 
 
 def _build_tree(content: Content, blocks: list[TextBlock], hints: Sequence[Hints], network: Network) -> None:

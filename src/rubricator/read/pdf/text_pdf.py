@@ -6,8 +6,7 @@ import pikepdf
 from pikepdf import Dictionary, Name
 
 from rubricator.read.drawing_order import as_drawn
-from rubricator.read.page import text_of
-from rubricator.read.text import decode, read_text
+from rubricator.read.text import decode, split_pages, typed_lines
 
 _SIZE, _ADVANCE, _LEADING, _MARGIN = 10, 6, 12, 66
 _COLUMNS, _ROWS = 80, 55
@@ -18,8 +17,8 @@ def text_to_pdf(data: bytes, name: str) -> pikepdf.Pdf:
     pdf = pikepdf.new()
     font = Dictionary(Type=Name.Font, Subtype=Name.Type1, BaseFont=Name.Courier, Encoding=Name.WinAnsiEncoding)
     resources = pdf.make_indirect(Dictionary(Font=Dictionary(Courier=font)))
-    for typed in read_text(decode(data, name), name):
-        lines = _LINE.findall(text_of(typed.codes).rstrip())
+    for text in split_pages(decode(data, name), name):
+        lines = _LINE.findall("\n".join(typed_lines(text)).rstrip())
         size = 2 * _MARGIN + _ADVANCE * max(_COLUMNS, *map(len, lines)), 2 * _MARGIN + _LEADING * _ROWS
         for start in range(0, len(lines), _ROWS):
             drawn = " ".join(f"T* {_draw(as_drawn(line))}" for line in lines[start : start + _ROWS])

@@ -69,7 +69,12 @@ def join_tables(blocks: list[TextBlock], pages: list[PageLines]) -> list[TextBlo
         kept.append(block)
         if block.table is not None:
             first = block
-        elif first is not None and block.role not in FURNITURE and block.role != "footnote":
-            if not is_continuation_notice(" ".join([line.text for line in block.lines[:_NOTICE_LINES]])):
-                first = None
+        elif first is not None and not _may_interrupt_table(block):
+            first = None
     return kept
+
+
+def _may_interrupt_table(block: TextBlock) -> bool:
+    if block.role in FURNITURE or block.role == "footnote":
+        return True
+    return is_continuation_notice(" ".join([line.text for line in block.lines[:_NOTICE_LINES]]))

@@ -95,8 +95,8 @@ def _join_broken_words(parts: list[list[_Part]], blocks: list[TextBlock], style:
                 broken.append(part)
                 breaks.append((part.text, following))
             elif max(ord(part.text[-1]), ord(following[0])) >= _FIRST_IDEOGRAPH:
-                if run_together(part.text, following) and part.text != blocks[position].number:
-                    part.joint = ""
+                is_number = part.text == blocks[position].number
+                part.joint = "" if run_together(part.text, following) and not is_number else " "
     joins = join_hyphens(breaks, [line.text for line in style.lines])
     for k in range(len(broken)):
         is_dropped, broken[k].joint = joins[k]
