@@ -5,11 +5,13 @@ second keeps the source plain Python, with each type stated once. Line numbers a
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 MARK = "# Compiled with Cython."
+_NEW = "new__"  # before a dataclass's name: the C function that makes one
 _C_TYPES = {
     "int": "Py_ssize_t",
     "float": "double",
@@ -70,6 +72,10 @@ def _fields(node: ast.ClassDef) -> list[ast.AnnAssign]:
     return [statement for statement in node.body if isinstance(statement, ast.AnnAssign)]
 
 
+def _is_dataclass(node: ast.ClassDef) -> bool:
+    return any(ast.unparse(decorator).startswith("dataclass") for decorator in node.decorator_list)
+
+
 def _can_be_c_function(function: ast.FunctionDef) -> bool:
     arguments, inside = function.args, (node for statement in function.body for node in ast.walk(statement))
     is_plain = not (function.decorator_list or arguments.vararg or arguments.kwarg or arguments.kwonlyargs)
@@ -127,6 +133,9 @@ class Translation:
         if declared:
             rest = ", ".join(ast.unparse(alias) for alias in node.names if ast.unparse(alias) not in declared)
             self._replace(node, f"from {node.module} import {rest}" if rest else "pass")
+            declared += [
+                _NEW + name for name in declared if name in self._classes and _is_dataclass(self._classes[name])
+            ]
             yield f"from {origin} cimport {', '.join(declared)}"
 
     def _class(self, node: ast.ClassDef) -> Iterator[str]:
@@ -141,23 +150,38 @@ class Translation:
         yield f"cdef class {node.name}({', '.join(map(ast.unparse, node.bases))}):".replace("()", "")
         for field, kind in zip(fields, types, strict=True):
             yield f"    cdef public {kind} {ast.unparse(field.target)}"
-            self._replace(field, self._initialiser(node) if field is fields[0] and "dataclass" in decorators else "")
+            self._replace(field, self._constructors(node)[0] if field is fields[0] and _is_dataclass(node) else "")
         for method in node.body:
             if isinstance(method, ast.FunctionDef):
                 yield from (f"    {line}" for line in self._function(method))
+        if _is_dataclass(node):
+            _, definition, declaration = self._constructors(node)
+            self._edits.append((len(self._module.source), len(self._module.source), definition))
+            yield declaration
 
-    def _initialiser(self, node: ast.ClassDef) -> str:
-        """A dataclass's `__init__`, on one line. Cython's own cannot see the fields of a base in another module."""
-        parameters, statements = [], []
+    def _constructors(self, node: ast.ClassDef) -> tuple[str, str, str]:
+        """A dataclass's `__init__`, then a C function that makes one without boxing its numbers, and its declaration.
+
+        Cython's own dataclasses cannot see the fields of a base in another module.
+        """
+        annotated, plain, declared, statements = [], [], [], []
         for field in [one for base in node.bases for one in _fields(self._classes[ast.unparse(base)])] + _fields(node):
             name, kind = ast.unparse(field.target), self._annotation(field.annotation)
             default, value = ast.unparse(field.value) if field.value else "", name
-            if default.startswith("field(default_factory="):
-                factory = default.removeprefix("field(default_factory=").removesuffix(")")
-                kind, default, value = "object", "None", f"{factory}() if {name} is None else {name}"
-            parameters.append(f"{name}: {kind}" + (f" = {self._constants.get(default, default)}" if default else ""))
+            if default and default not in self._constants and not isinstance(field.value, ast.Constant | ast.UnaryOp):
+                made = re.sub(r"field\(default_factory=(.*)\)", r"\1()", default)
+                kind, default, value = "object", "None", f"{made} if {name} is None else {name}"
+            default = f" = {self._constants.get(default, default)}" if default else ""
+            annotated.append(f"{name}: {kind}{default}")
+            plain.append(name + default)
+            declared.append(f"{self._type(field.annotation)} {name}{'=*' if default else ''}")
             statements.append(f"self.{name} = {value}")
-        return f"def __init__(self, {', '.join(parameters)}): {'; '.join(statements)}"
+        body, name = "; ".join(statements), node.name
+        return (
+            f"def __init__(self, {', '.join(annotated)}): {body}",
+            f"def {_NEW}{name}({', '.join(plain)}): self: {name} = {name}.__new__({name}); {body}; return self\n",
+            f"cdef {name} {_NEW}{name}({', '.join(declared)})",
+        )
 
     def _function(self, node: ast.FunctionDef) -> Iterator[str]:
         for statement in node.body:
@@ -165,6 +189,8 @@ class Translation:
             for inner in ast.walk(statement):
                 if isinstance(inner, ast.AnnAssign):
                     self._retype(inner.annotation)
+                elif isinstance(inner, ast.Call) and self._makes_dataclass(inner):
+                    self._replace(inner.func, _NEW + ast.unparse(inner.func))
         arguments = node.args.args
         if not _can_be_c_function(node):
             for annotation in filter(None, (argument.annotation for argument in arguments)):
@@ -185,6 +211,11 @@ class Translation:
         kind = "cdef" if node.name.startswith("_") and node.name not in self._used_as_values else "cpdef"
         returned = self._returned_type(node.returns)
         yield f"{kind} {returned} {node.name}({', '.join(typed)})"
+
+    def _makes_dataclass(self, call: ast.Call) -> bool:
+        made = self._classes.get(ast.unparse(call.func))
+        is_positional = not call.keywords and not any(isinstance(one, ast.Starred) for one in call.args)
+        return made is not None and _is_dataclass(made) and is_positional
 
     def _type(self, annotation: ast.expr) -> str:
         if isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):

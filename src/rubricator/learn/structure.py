@@ -51,25 +51,25 @@ def train_models(examples: Sequence[Example], effort: float = 1.0, seed: int = 0
     random = np.random.default_rng(seed)
     examples = [variant for example in examples for variant in example.with_variants(random)]
     styles = [DocumentStyle(example.pages) for example in examples]
-    furniture = fit(list(map(_furniture_sample, examples, styles)), furniture_plan, _furniture_loss, seed)
-    found = [(one, _content(one, style, furniture, random)) for one, style in zip(examples, styles, strict=True)]
+    furniture = fit(list(map(furniture_sample, examples, styles)), furniture_plan, furniture_loss, seed)
+    found = [(one, content_of(one, style, furniture, random)) for one, style in zip(examples, styles, strict=True)]
     contents = [(example, content) for example, content in found if content]
-    samples = [_lines_sample(example, content) for example, content in contents]
-    lines = fit(samples, lines_plan, _lines_loss, seed)
+    samples = [lines_sample(example, content) for example, content in contents]
+    lines = fit(samples, lines_plan, lines_loss, seed)
     pairs = [
         pair_sample
         for (example, content), sample in zip(contents, samples, strict=True)
-        for pair_sample in _tree_samples(example, content, sample, lines, random)
+        for pair_sample in tree_samples(example, content, sample, lines, random)
     ]
-    return Models(furniture, lines, fit(pairs, tree_plan, _tree_loss, seed))
+    return Models(furniture, lines, fit(pairs, tree_plan, tree_loss, seed))
 
 
-def _furniture_sample(example: Example, style: DocumentStyle) -> Sample:
+def furniture_sample(example: Example, style: DocumentStyle) -> Sample:
     known = example.targets.furniture
     return example.sample(furniture_inputs(style, own_inputs(style)), np.column_stack([known, known != UNKNOWN]))
 
 
-def _furniture_loss(scores: Tensor, labels: Tensor) -> Tensor:
+def furniture_loss(scores: Tensor, labels: Tensor) -> Tensor:
     return _yes_no_loss(scores[:, 0], labels[:, 0])
 
 
@@ -77,7 +77,9 @@ def _yes_no_loss(scores: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(scores, truth.clamp(min=0), reduction="none") * (truth >= 0)
 
 
-def _content(example: Example, style: DocumentStyle, furniture: Network, random: np.random.Generator) -> Content | None:
+def content_of(
+    example: Example, style: DocumentStyle, furniture: Network, random: np.random.Generator
+) -> Content | None:
     """A little furniture is left in, as it will be on new documents."""
     known = example.targets.furniture
     kept = (np.array(furniture_chances(style, own_inputs(style), furniture)) <= FURNITURE_CHANCE) | (known == 0)
@@ -85,7 +87,7 @@ def _content(example: Example, style: DocumentStyle, furniture: Network, random:
     return Content(style, list(compress(style.lines, kept))) if kept.any() else None
 
 
-def _lines_sample(example: Example, content: Content) -> Sample:
+def lines_sample(example: Example, content: Content) -> Sample:
     targets, chosen = example.targets, [line.index for line in content.lines]
     allowed, start, run_in = targets.allowed[chosen][:, _CLASS_COLUMNS], targets.start[chosen], targets.run_in[chosen]
     allowed[:, STRAY] = targets.furniture[chosen] != 0
@@ -97,7 +99,7 @@ def _lines_sample(example: Example, content: Content) -> Sample:
     return example.sample(line_inputs(content, own_inputs(content.style)), labels)
 
 
-def _lines_loss(scores: Tensor, labels: Tensor) -> Tensor:
+def lines_loss(scores: Tensor, labels: Tensor) -> Tensor:
     classes = len(CLASSES)
     roles = scores[:, :classes]
     among_allowed = torch.logsumexp(roles - 1e4 * (1 - labels[:, :classes]), dim=1)
@@ -107,7 +109,7 @@ def _lines_loss(scores: Tensor, labels: Tensor) -> Tensor:
     )
 
 
-def _tree_samples(
+def tree_samples(
     example: Example, content: Content, sample: Sample, lines: Network, random: np.random.Generator
 ) -> Iterator[Sample]:
     """The nodes are the line model's, put right wherever the truth is known."""
@@ -144,5 +146,5 @@ def _open_pairs(depths: list[int], excerpts: list[int]) -> Iterator[tuple[int, i
         spine[kept:] = [node]
 
 
-def _tree_loss(scores: Tensor, labels: Tensor) -> Tensor:
+def tree_loss(scores: Tensor, labels: Tensor) -> Tensor:
     return functional.cross_entropy(scores, labels[:, 0].long(), reduction="none", label_smoothing=0.01)
