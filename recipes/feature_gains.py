@@ -1,4 +1,4 @@
-"""What each feature is worth: how far the loss on held-out documents rises when it is set to its mean."""
+"""What each feature is worth: how far the expected errors on held-out documents rise when it is set to its mean."""
 
 import argparse
 import json
@@ -44,7 +44,9 @@ def losses(network: Network, samples: list[Sample], loss_of) -> Counter:
     weighed = values @ weights + network.weigh_words(words)
 
     def loss(weighed: np.ndarray) -> float:
-        return float((loss_of(torch.from_numpy(network.score(weighed, groups)), labels) * labels[:, -1]).sum())
+        # The training loss would be ruled by a few sure mistakes, which leaving out anything makes less sure.
+        wrong = 1 - torch.exp(-loss_of(torch.from_numpy(network.score(weighed, groups)), labels))
+        return float((wrong * labels[:, -1]).sum())
 
     found, shifts = Counter({"": loss(weighed.copy())}), values.mean(axis=0) - values
     for column, name in enumerate(network.features):

@@ -6,7 +6,6 @@ from rubricator.document import Block
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.networks.network import Inputs, Network, sigmoid
 from rubricator.networks.shards import score_in_shards
-from rubricator.structure.overrides import FURNITURE_RULES, LINE_RULES
 from rubricator.read.page import Bookmark
 from rubricator.structure.blocks.cutting import cut_blocks
 from rubricator.structure.blocks.ordering import in_reading_order
@@ -25,6 +24,7 @@ from rubricator.structure.lines.verdicts import CLASSES, STRAY, Verdicts
 from rubricator.structure.models import Models
 from rubricator.structure.outline.decoding import TreeDecoder, set_parents
 from rubricator.structure.outline.nodes import Outline
+from rubricator.structure.overrides import FURNITURE_RULES, LINE_RULES
 
 # Gives the same lines in the same order, with a user's own headings.
 Retitle = Callable[[Content, list[TextBlock], Verdicts], list[TextBlock]]

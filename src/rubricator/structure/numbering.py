@@ -15,7 +15,6 @@ from rubricator.document.numbering import (
     ARTICLE_WORD,
     ATTACHMENT_WORD,
     BARE,
-    BRACKETED,
     BULLET,
     CHAPTER_WORD,
     CLOSED,
@@ -164,7 +163,6 @@ def add_number_features(row: FeatureRows, item: ListItem) -> None:
     row.add("number_dotted", item.punctuation == DOTTED)
     row.add("number_closed", item.punctuation == CLOSED)
     row.add("number_enclosed", item.punctuation == ENCLOSED)
-    row.add("number_bracketed", item.punctuation == BRACKETED)
     row.add("number_of_part", item.word_kind == PART_WORD)
     row.add("number_of_chapter", item.word_kind == CHAPTER_WORD)
     row.add("number_of_article", item.word_kind == ARTICLE_WORD)

@@ -1,16 +1,103 @@
-"""The rules that overrule the networks. A fault is mended first by data, then by a feature, and only then here."""
+"""The rules that overrule the networks. A fault is mended first by data, then by a feature, and only then here.
+
+`recipes/override_gains.py` measures each on held-out documents, and docs/benchmarks.md lists the gains.
+"""
 
 # Compiled with Cython.
 
 from collections.abc import Callable
 
+from rubricator.geometry import nearest
+from rubricator.layout.line import TextLine
 from rubricator.lettering import LOWER
-from rubricator.structure.furniture.features import is_lone_clause_number, wraps_from
+from rubricator.structure.furniture.features import is_prominent, wraps_from
+from rubricator.structure.furniture.roles import FURNITURE_CHANCE
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.style import DocumentStyle
-from rubricator.structure.lines.verdicts import CLASSES, HEADING, PARAGRAPH, Verdicts
+from rubricator.structure.lines.verdicts import HEADING, LIST_ITEM, PARAGRAPH, Verdicts
 
 _DECIDED = 0.7  # the chance of what a rule decides
+_TOP_LINES, _TOP, _FEWEST_PAGES, _DOUBTFUL = 3, 0.15, 4, 0.2
 
-FURNITURE_RULES: list[Callable[[DocumentStyle, list[float]], None]] = []
-LINE_RULES: list[Callable[[Content, Verdicts], None]] = []
+
+def head_of_page_after_page(style: DocumentStyle, chances: list[float]) -> None:
+    """Doubtful words at the top are furniture if they stand in the same place on the page before, and on others."""
+    alike: dict[object, list[TextLine]] = {}
+    for page in style.pages:
+        for place in range(min(len(page.lines), _TOP_LINES)):
+            line = page.lines[place]
+            if line.repeats_in_place and line.baseline < _TOP * line.page_height:
+                alike.setdefault((line.text, nearest(line.baseline / 3), line.look), []).append(line)
+    lines: list[TextLine]
+    for lines in alike.values():
+        if len(lines) >= _FEWEST_PAGES and sum([chances[one.index] for one in lines]) > _DOUBTFUL * len(lines):
+            for k in range(1, len(lines)):
+                if lines[k].page_index == lines[k - 1].page_index + 1:
+                    chances[lines[k].index] = 1.0
+
+
+def sentence_stays_whole(style: DocumentStyle, chances: list[float]) -> None:
+    """The lines of one wrapped sentence are furniture only if all are, so that no paragraph loses its first or last."""
+    lines, first = style.lines, 0
+    for end in range(1, len(lines) + 1):
+        if end == len(lines) or not wraps_from(lines[end - 1], lines[end]):
+            if end - first > 1:
+                chances[first:end] = [min(chances[first:end])] * (end - first)
+            first = end
+
+
+def prominent_words_are_content(style: DocumentStyle, chances: list[float]) -> None:
+    """Large or bold words near the top name a part the first time, even if later pages repeat them."""
+    for line in style.lines:
+        if chances[line.index] > FURNITURE_CHANCE and is_prominent(line, style):
+            chances[line.index] = 0.0
+
+
+def restyled_heading_starts(content: Content, verdicts: Verdicts) -> None:
+    """Stacked headings in different styles are two, unless the first is only a number such as "ARTICLE I"."""
+    for line in content.lines:
+        before = content.near(line, -1)
+        is_doubtful = 0.15 < verdicts.starts[line.position] <= 0.5
+        if is_doubtful and line.look != before.look and _has_title(before) and _is_likely(line, HEADING, verdicts):
+            verdicts.starts[line.position] = _DECIDED
+
+
+def spaced_heading_starts(content: Content, verdicts: Verdicts) -> None:
+    """So are headings of one style with space between them."""
+    for line in content.lines:
+        before = content.near(line, -1)
+        if 0.05 < verdicts.starts[line.position] <= 0.5 and line.pitch > 1.4 * content.usual_pitch:
+            both = _is_likely(line, HEADING, verdicts) and _is_likely(before, HEADING, verdicts)
+            if both and _has_title(before):
+                verdicts.starts[line.position] = _DECIDED
+
+
+def paragraph_starts_after_blank(content: Content, verdicts: Verdicts) -> None:
+    """After a short line and a blank one, a paragraph does not go on with a capital, nor at all after half a line."""
+    for line in content.lines:
+        before = content.near(line, -1)
+        if line.pitch > 1.8 * content.usual_pitch and before.slack > 15 and verdicts.starts[line.position] <= 0.5:
+            half_empty = before.width() < 0.5 * (before.measure_right - before.measure_left)
+            is_text = _is_likely(line, PARAGRAPH, verdicts) or _is_likely(line, LIST_ITEM, verdicts)
+            if is_text and (line.letters.first != LOWER or (half_empty and line.indent < 1)):
+                verdicts.starts[line.position] = _DECIDED
+
+
+def _has_title(line: TextLine) -> bool:
+    return line.text_start < len(line.text)
+
+
+def _is_likely(line: TextLine, role: int, verdicts: Verdicts) -> bool:
+    return bool(verdicts.roles[line.position].argmax() == role)
+
+
+FURNITURE_RULES: list[Callable[[DocumentStyle, list[float]], None]] = [
+    head_of_page_after_page,
+    sentence_stays_whole,
+    prominent_words_are_content,
+]
+LINE_RULES: list[Callable[[Content, Verdicts], None]] = [
+    restyled_heading_starts,
+    spaced_heading_starts,
+    paragraph_starts_after_blank,
+]

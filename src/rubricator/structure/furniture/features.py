@@ -149,7 +149,6 @@ def _read_numbers(lines: list[TextLine], places: list[_Place]) -> None:
 
 def _add_place(row: FeatureRows, place: _Place, em: float) -> None:
     row.add("top_row", place.from_top == 0)
-    row.add("second_row", place.from_top == 1)
     row.add("third_row", place.from_top == 2)
     row.add("bottom_row", place.from_bottom == 0)
     row.add("second_last_row", place.from_bottom == 1)
@@ -179,7 +178,7 @@ def _add_signs_of_content(row: FeatureRows, line: TextLine, style: DocumentStyle
     row.add("wraps_from_above", wraps_from(before, line))
     row.add("wraps_below", wraps_from(line, after))
     row.add("lone_clause_number", is_lone_clause_number(line, lines))
-    row.add("prominent", _is_prominent(line, style))
+    row.add("prominent", is_prominent(line, style))
     row.add("in_grid", line.grid > 0)
     row.add("heads_table_rows", _heads_rows(line, after))
     # A bare web address or a journal's volume at the very top of the first page needs no other page to repeat it.
@@ -202,7 +201,7 @@ def is_lone_clause_number(line: TextLine, lines: list[TextLine]) -> bool:
     return is_inner and _CLAUSE_NUMBER(line.text) is not None
 
 
-def _is_prominent(line: TextLine, style: DocumentStyle) -> bool:
+def is_prominent(line: TextLine, style: DocumentStyle) -> bool:
     """Large or bold words near the top, seen for the first time. Later pages may repeat them; here they name a part."""
     if line.baseline > 0.3 * line.page_height or line.apart or line.letters.lower + line.letters.upper <= 3:
         return False

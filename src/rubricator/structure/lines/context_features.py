@@ -9,8 +9,8 @@ import numpy as np
 
 from rubricator.c_types import Hash
 from rubricator.geometry import clamp
-from rubricator.layout.line import BY_CAPITALS, BY_PUNCTUATION, BY_STYLE, TextLine
-from rubricator.lettering import CLOSE, COLON, DASH, LOWER, OPEN, QUOTE, STOP, UPPER, kind_at
+from rubricator.layout.line import BY_CAPITALS, BY_STYLE, TextLine
+from rubricator.lettering import CLOSE, COLON, LOWER, QUOTE, STOP, UPPER, kind_at
 from rubricator.networks.features import FeatureRows, log_count, side_by_side, soft
 from rubricator.networks.network import Inputs
 from rubricator.structure.groups import Groups, Tally, key_of
@@ -31,8 +31,8 @@ def line_inputs(content: Content, own: Inputs) -> Inputs:
         _add_spacing(row, line, content)
         _add_fill(row, line, content)
         _add_alignment(row, line, content)
-        _add_norms(row, line, content, norms)
-        _add_contrast(row, line, content, norms)
+        _add_norms(row, line, norms)
+        _add_contrast(row, line, content)
         add_number_features(row, content.items[line.position])
         _add_list_neighbours(row, line, content)
         _add_opening(row, line, content)
@@ -75,26 +75,20 @@ class _Norms:
 
     spaced_share: float
     justified_share: float
-    bold_share: float
-    has_contents: float
     prose_left: float  # where wrapped lines start
     wordings_by_page: Groups
 
     def __init__(self, content: Content) -> None:
-        spaced, justified, listed, bold = 0, 0, 0, 0.0
+        spaced, justified = 0, 0
         lefts, self.wordings_by_page = Tally(1), Groups()
         for line in content.lines:
             spaced += _extra_space(line, content) > 0.25
             justified += line.slack < 0.3
-            listed += line.contents_entry >= 0
             if line.letters.first == LOWER:
                 lefts.add(line.left, len(line.text))
             if line.repeats:
                 self.wordings_by_page.add(key_of(line.wording, line.page))
-        for line in content.style.lines:
-            bold += line.bold
         self.spaced_share, self.justified_share = spaced / len(content.lines), justified / len(content.lines)
-        self.bold_share, self.has_contents = bold / len(content.style.lines), tanh(listed / 10)
         self.prose_left = lefts.commonest()
 
 
@@ -150,9 +144,6 @@ def _add_alignment(row: FeatureRows, line: TextLine, content: Content) -> None:
     centre_shift = (left_shift + right_shift) / 2
     row.add("left_against_previous", soft(left_shift))
     row.add("left_against_next", soft(next_shift))
-    row.add("left_against_previous_text", soft(text_shift))
-    row.add("right_against_previous", soft(right_shift))
-    row.add("centre_against_previous", soft(centre_shift))
     row.add("left_as_previous", abs(left_shift) < 0.2)
     row.add("left_as_next", abs(next_shift) < 0.2)
     row.add("left_as_previous_text", abs(text_shift) < 0.2)
@@ -168,15 +159,13 @@ def _is_numbered_at_margin(line: TextLine) -> bool:
     return line.letters.last == CLOSE and line.slack < 1 and line.right - line.last_run_left < 4 * line.size
 
 
-def _add_norms(row: FeatureRows, line: TextLine, content: Content, norms: _Norms) -> None:
-    row.add("document_pitch", content.usual_pitch)
+def _add_norms(row: FeatureRows, line: TextLine, norms: _Norms) -> None:
     row.add("document_spaced", norms.spaced_share)
     row.add("document_justified", norms.justified_share)
-    row.add("document_bold", norms.bold_share)
     row.add("early_line", 1 / sqrt(line.position + 1))
 
 
-def _add_contrast(row: FeatureRows, line: TextLine, content: Content, norms: _Norms) -> None:
+def _add_contrast(row: FeatureRows, line: TextLine, content: Content) -> None:
     before, after, is_later = content.near(line, -1), content.near(line, 1), line.position > 0
     row.add("look_as_previous", is_later and line.look == before.look)
     row.add("look_as_next", after.position > 0 and after.look == content.near(after, -1).look)
@@ -188,7 +177,6 @@ def _add_contrast(row: FeatureRows, line: TextLine, content: Content, norms: _No
     row.add("like_contents_entry", line.like_contents_entry)
     row.add("listed", line.contents_entry >= 0)
     row.add("listed_elsewhere", line.is_listed_elsewhere)
-    row.add("document_has_contents", norms.has_contents)
 
 
 def _add_list_neighbours(row: FeatureRows, line: TextLine, content: Content) -> None:
@@ -214,7 +202,6 @@ def _add_opening(row: FeatureRows, line: TextLine, content: Content) -> None:
         elif not opening.wraps:
             gap = (line.word_at(opening.end + 1).left - line.word_at(opening.end - 1).right) / line.size
     row.add("opening_by_style", opening.found_by == BY_STYLE)
-    row.add("opening_by_punctuation", opening.found_by == BY_PUNCTUATION)
     row.add("opening_by_capitals", opening.found_by == BY_CAPITALS)
     row.add("opening_wraps", opening.wraps)
     row.add("gap_after_opening", soft(gap))
@@ -224,22 +211,18 @@ def _add_opening(row: FeatureRows, line: TextLine, content: Content) -> None:
     row.add("opening_is_short", is_found and opening.phrase.count < 7)
     row.add("opening_capitalised", opening.phrase.capitalised_share())
     row.add("opening_in_capitals", opening.phrase.capitals_share())
-    row.add("after_opening_capitalised", opening.next_words.capitalised_share())
     row.add("after_opening_in_capitals", opening.next_words.capitals_share())
     row.add("opening_bold", opening.face.bold)
     row.add("opening_italic", opening.face.italic)
     row.add("opening_underlined", opening.face.underline)
-    row.add("opening_coloured", opening.face.color != content.style.body_color)
     row.add("text_starts_lower", first == LOWER)
     row.add("text_starts_upper", first == UPPER)
     row.add("text_starts_quote", first == QUOTE)
     row.add("opening_ends_stop", last == STOP)
     row.add("opening_ends_colon", last == COLON)
-    row.add("opening_ends_dash", last == DASH)
     row.add("opening_ends_quote", last == QUOTE)
     row.add("after_opening_lower", after == LOWER)
     row.add("after_opening_upper", after == UPPER)
-    row.add("after_opening_bracket", after == OPEN)
 
 
 def _add_patterns(row: FeatureRows, line: TextLine, content: Content, norms: _Norms) -> None:

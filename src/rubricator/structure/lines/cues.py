@@ -21,7 +21,6 @@ _CUES = {
     "caption": "figure fig table tab chart source abbildung tabelle tableau figura tabla tabela tabella figuur tabel",
     "statement": "theorem lemma proof definition corollary proposition remark example note warning caution whereas "
     "satz beweis théorème lemme preuve définition exemple remarque teorema lema",
-    "continued": "continued cont contd fortsetzung suite continuación continuação segue vervolg",
 }
 _CUE_OF_WORD: dict[Hash, str] = {word: name for name, words in _CUES.items() for word in hash_words(words)}
 _LONG_PARTS = ("references", "contents")  # they run on for pages, under a short heading

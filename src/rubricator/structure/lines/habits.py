@@ -6,24 +6,18 @@ from dataclasses import dataclass
 from typing import final
 
 from rubricator.layout.line import TextLine
-from rubricator.lettering import LOWER, STOP
 from rubricator.networks.features import FeatureRows, log_count
 from rubricator.structure.lines.content import Content
 
-_NAMES = "listed set_off short starts_lower ends_stop in_row short_opening before_prose first_of_wording count".split()
+_NAMES = "short in_row before_prose first_of_wording count".split()
 
 
 @final
 @dataclass(slots=True, eq=False)
 class _Counts:
     lines: int = 0
-    listed: int = 0
-    set_off: int = 0
     short: int = 0
-    starts_lower: int = 0
-    ends_stop: int = 0
     in_row: int = 0
-    short_opening: int = 0
     before_prose: int = 0
     first_of_wording: int = 0
 
@@ -43,25 +37,15 @@ class Habits:
                 self._counts.append(_Counts())
             counts, after = self._counts[groups[line.position]], content.near(line, 1)
             counts.lines += 1
-            counts.listed += line.contents_entry >= 0
-            counts.set_off += line.jumps or line.pitch > content.usual_pitch + 0.2
             counts.short += line.slack > 4
-            counts.starts_lower += line.letters.first == LOWER
-            counts.ends_stop += line.letters.last == STOP
             counts.in_row += line.runs_in_row > 1
-            counts.short_opening += line.opening.found_by > 0 and line.opening.phrase.count < 7
             counts.before_prose += after.face.font == content.style.body_font and after.phrase.count > 7
             counts.first_of_wording += line.first_of_wording
 
     def add_features(self, row: FeatureRows, line: TextLine) -> None:
         counts, names = self._counts[self.groups[line.position]], self._names
-        row.add(names[0], counts.listed / counts.lines)
-        row.add(names[1], counts.set_off / counts.lines)
-        row.add(names[2], counts.short / counts.lines)
-        row.add(names[3], counts.starts_lower / counts.lines)
-        row.add(names[4], counts.ends_stop / counts.lines)
-        row.add(names[5], counts.in_row / counts.lines)
-        row.add(names[6], counts.short_opening / counts.lines)
-        row.add(names[7], counts.before_prose / counts.lines)
-        row.add(names[8], counts.first_of_wording / counts.lines)
-        row.add(names[9], log_count(counts.lines, 30))
+        row.add(names[0], counts.short / counts.lines)
+        row.add(names[1], counts.in_row / counts.lines)
+        row.add(names[2], counts.before_prose / counts.lines)
+        row.add(names[3], counts.first_of_wording / counts.lines)
+        row.add(names[4], log_count(counts.lines, 30))

@@ -53,7 +53,6 @@ def _add_characters(row: FeatureRows, line: TextLine) -> None:
     row.add("length", log_count(length, 160))
     row.add("word_count", log_count(line.phrase.count + 1, 31))
     row.add("wordless", line.phrase.count == 0)
-    row.add("share_lower", letters.lower / length)
     row.add("share_upper", letters.upper / length)
     row.add("share_digits", letters.digits / length)
     row.add("share_spaces", letters.spaces / length)
@@ -94,7 +93,6 @@ def _add_style(row: FeatureRows, line: TextLine, style: DocumentStyle) -> None:
     relative_size = log2(line.size / style.body_size)
     row.add("size", clamp(relative_size, -1, 1.5))
     row.add("size_sign", tanh(10 * relative_size))
-    row.add("largest_size", clamp(log2(line.largest_size / line.size), 0, 1))
     row.add("opening_size", clamp(log2(max(line.opening_face.size, 1.0) / line.size), -1, 1))
     row.add("largest_on_page", line.size >= style.largest_sizes[line.page_index])
     row.add("bold", line.bold)
@@ -138,7 +136,6 @@ def _add_surroundings(row: FeatureRows, line: TextLine) -> None:
     row.add("dividing_rules", log_count(line.dividers + 1, 7))
     row.add("backing", sqrt(clamp(line.backing, 0, 1)))
     row.add("curves", log_count(line.curves + 1, 31))
-    row.add("in_picture", line.to_picture <= 0)
     row.add("near_picture", 1 - clamp(line.to_picture, 0, RULE_REACH) / RULE_REACH)
 
 

@@ -2,7 +2,7 @@
 
 # Compiled with Cython.
 
-from math import exp, log, log2, sqrt, tanh
+from math import log, log2, sqrt, tanh
 
 import numpy as np
 
@@ -70,16 +70,12 @@ def _add_look(row: FeatureRows, node: Node, outline: Outline) -> None:
     row.add("underlined", face.underline)
     row.add("in_capitals", node.in_capitals)
     row.add("centred", node.centred)
-    row.add("shaded", node.shaded)
     row.add("size", soft(8 * log2(node.size / style.body_size)))
-    row.add("coloured", face.color != style.body_color)
-    row.add("indent", soft(line.indent))
     row.add("hanging_indent", soft(node.body_indent - line.indent))
     row.add("starts_page", line.new_page)
     row.add("kind_starts_pages", kind.page_starts / kind.count)
     row.add("listed", node.contents_entry is not None)
     row.add("kind_listed", kind.listed / kind.count)
-    row.add("near_rule", exp(-min(line.rule_above, line.rule_below) / 15))
     row.add("kind_count", log_count(kind.count, 50))
     ending, opening = node.block.lines[-1].letters.last, kind_at(line.text, line.text_start)
     row.add("ends_stop", ending == STOP)
@@ -102,7 +98,6 @@ def _add_neighbours(row: FeatureRows, node: Node, outline: Outline) -> None:
     row.add("before_later_item", after.item.previous >= 0)
     row.add("after_item", before.item.scheme > 0)
     row.add("next_indent", tanh(after.line.indent - node.line.indent))
-    row.add("previous_indent", tanh(before.line.indent - node.line.indent))
     row.add("before_signature", outline.near(node, 2).signatures_before > node.signatures_before)
 
 
@@ -124,7 +119,6 @@ def _compare_looks(row: FeatureRows, earlier: Node, later: Node) -> None:
     row.add("more_underlined", _step(theirs.underline, ours.underline))
     row.add("more_in_capitals", _step(earlier.in_capitals, later.in_capitals))
     row.add("more_centred", _step(earlier.centred, later.centred))
-    row.add("more_shaded", _step(earlier.shaded, later.shaded))
     row.add("same_font", ours.font == theirs.font)
     row.add("same_color", ours.color == theirs.color)
     row.add("same_look", later.look == earlier.look)
@@ -143,7 +137,6 @@ def _compare_indents(row: FeatureRows, earlier: Node, later: Node) -> None:
     under_text, body = later.line.indent - earlier.text_indent, later.body_indent - earlier.body_indent
     row.add("more_indent", tanh(first))
     row.add("more_text_indent", tanh(text))
-    row.add("indent_against_text", tanh(under_text))
     row.add("more_body_indent", tanh(body))
     row.add("same_indent", abs(first) < 0.4)
     row.add("same_text_indent", abs(text) < 0.4)
@@ -172,24 +165,20 @@ def _compare_links(row: FeatureRows, earlier: Node, later: Node) -> None:
     row.add("list_goes_on", earlier.item.following > later.position)
     row.add("kind_goes_on", earlier.next_alike > later.position)
     row.add("kinds_cross", later.next_alike > earlier.next_alike > later.position)
-    row.add("lists_cross", later.item.following > earlier.item.following > later.position)
 
 
 def _compare_kinds(row: FeatureRows, earlier: Node, later: Node, outline: Outline) -> None:
     theirs, ours = earlier.kind, later.kind
-    both_spaced = ours.usual_space() > 0 and theirs.usual_space() > 0
     row.add("kind_starts_later", _sign(ours.first - theirs.first))
     row.add("kind_is_commoner", clamp(log(ours.count / theirs.count), -3, 3))
-    row.add("kind_has_more_space", tanh(2 * (ours.usual_space() - theirs.usual_space())) if both_spaced else 0.0)
     row.add("stacked_below", log_count(outline.times_stacked(earlier, later) + 1, 9))
     row.add("stacked_above", log_count(outline.times_stacked(later, earlier) + 1, 9))
     upper, lower = earlier.contents_entry, later.contents_entry
-    deeper, both_listed, listed_alike = 0.0, False, False
+    deeper, both_listed = 0.0, False
     if upper is not None and lower is not None:
         deeper = tanh(((lower.left - lower.margin) - (upper.left - upper.margin)) / 4)
-        both_listed, listed_alike = True, lower.look == upper.look
+        both_listed = True
     row.add("listed_deeper", deeper)
-    row.add("listed_alike", listed_alike)
     row.add("both_listed", both_listed)
     row.add("adjacent", later.position - earlier.position == 1)
     row.add("distance", log_count(later.position - earlier.position, 100))

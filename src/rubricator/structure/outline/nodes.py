@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import final
 
 from rubricator.document import Role
-from rubricator.geometry import clamp, nearest
+from rubricator.geometry import nearest
 from rubricator.layout.line import TextLine
 from rubricator.lettering import Phrase
 from rubricator.structure.blocks.text_block import TextBlock
@@ -28,11 +28,6 @@ class Kind:
     count: int = 0
     page_starts: int = 0
     listed: int = 0
-    spaces_above: float = 0.0  # their sum, in ems, over the nodes that are `spaced`
-    spaced: int = 0
-
-    def usual_space(self) -> float:
-        return self.spaces_above / max(self.spaced, 1)
 
 
 _NO_KIND = Kind(-1, -1)
@@ -53,7 +48,6 @@ class Node:
     size: float = 1.0
     in_capitals: bool = False
     centred: bool = False
-    shaded: bool = False
     look: int = 0  # equal for headings that look alike; 0 for other nodes
     text_indent: float = 0.0  # after its number
     body_indent: float = 0.0  # of its later lines
@@ -127,9 +121,6 @@ class Outline:
             kind.latest, kind.count = node.position, kind.count + 1
             kind.page_starts += line.new_page
             kind.listed += node.contents_entry is not None
-            if not line.jumps:
-                kind.spaces_above += clamp(line.pitch * line.size / self.content.style.body_size, 0, 6)
-                kind.spaced += 1
             if node.position and node.is_heading and before.is_heading and line.position - before.line.position <= 3:
                 self._stacked.add(key_of(before.kind.number, number))
 
@@ -148,11 +139,11 @@ def _describe(node: Node, content: Content, looks: Groups) -> None:
     node.is_heading = block.is_heading()
     node.stands_alone = node.is_heading and not block.run_in_chance
     node.size = line.largest_size if node.stands_alone else line.size
-    node.in_capitals, node.shaded = node.phrase.capitals_share() > 0.7, line.backing > 0.03
+    node.in_capitals = node.phrase.capitals_share() > 0.7
     node.centred = node.stands_alone and line.centred
     if node.is_heading:
         face = line.opening.face
-        emphasis = face.emphasis() + 8 * node.in_capitals + 16 * node.centred + 32 * node.shaded
+        emphasis = face.emphasis() + 8 * node.in_capitals + 16 * node.centred + 32 * (line.backing > 0.03)
         node.look = 1 + looks.add(key_of(face.font, nearest(2 * node.size), face.color, emphasis))
     node.text_indent = (line.text_left - line.margin) / content.style.body_size
     node.body_indent = block.lines[-1].indent if len(block.lines) > 1 else node.text_indent

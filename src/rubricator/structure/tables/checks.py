@@ -2,10 +2,10 @@
 
 import re
 
+from rubricator.document.numbering import read_marker
 from rubricator.layout.tables.cells import Table, TableCell
 from rubricator.layout.tables.header import count_data
 from rubricator.layout.tables.pieces import Piece, are_bold
-from rubricator.document.numbering import read_marker
 
 _DEFINITION = r"[“\"‘'][^”\"]{1,80}[”\"’']\W*$|.{1,80}?\t(?:shall )?(?:means?|ha(?:s|ve) the meaning)\b"
 _PROSE_WORDS, _MOST_HEADER_ROWS, _MOST_CLAUSE_CELLS = 9, 3, 3
