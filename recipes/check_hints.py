@@ -51,14 +51,14 @@ def main(data: Path, folds: Path) -> None:
         for name, bookmarks in injected.items():
             write(pages, bookmarks, folds / f"models-{fold_of[f'contracts/{stem}']}", out / name / f"{stem}.json")
     for name in injected:
-        score(f"contracts, bookmarks: {name}", folds / "contracts-gold", out / name, data)
+        print(f"contracts, bookmarks: {name}", score(folds / "contracts-gold", out / name, data))
 
     for pdf in sorted((data / "outlines").glob("*.pdf")):
         read = read_input(identify(pdf), Options(ocr="off"), 1, None)
         models = folds / f"models-{fold_of[f'outlines/{pdf.stem}']}"
         write(read.pages, read.bookmarks, models, out / "own" / f"{pdf.stem}.json")
     title = "outlines with their own bookmarks and tags, all headings model-labelled"
-    score(title, folds / "outlines-gold", out / "own", data)
+    print(title, score(folds / "outlines-gold", out / "own", data))
 
 
 if __name__ == "__main__":

@@ -54,8 +54,8 @@ def main() -> None:
             document = Document(pages=tuple(page.page for page in pages), blocks=tuple(blocks))
             document = as_scanned(assign_zones(document, classifiers[fold]))
             (out / f"{pdf.stem}.json").write_text(rubricator.to_json(document), encoding="utf-8")
-        score(f"scanned contracts, {engine}", gold, out, options.data)
-    score("the same contracts, digital", gold, options.folds / "zoned", options.data)
+        print(f"scanned contracts, {engine}", score(gold, out, options.data))
+    print("the same contracts, digital", score(gold, options.folds / "zoned", options.data))
 
 
 if __name__ == "__main__":

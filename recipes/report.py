@@ -16,9 +16,9 @@ from rubricator.structure.lines.style import DocumentStyle
 MEASURED = ("contracts", "outlines", "unlabelled/prospectuses", "clauses", "articles", "pages")
 
 
-def score(title: str, gold: Path, parsed: Path, data: Path) -> None:
-    print(title, end=" ", flush=True)
-    subprocess.run([sys.executable, data.parent / "bench/score.py", gold, parsed], check=True)
+def score(gold: Path, parsed: Path, data: Path) -> dict[str, float]:
+    command = [sys.executable, data.parent / "bench/score.py", gold, parsed]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def write_gold(folder: Path, golds: dict[str, dict]) -> Path:
@@ -33,17 +33,21 @@ def contract_gold(data: Path) -> dict[str, dict]:
     return {stem: gold | {"zone_lines": []} for stem, gold in golds.items() if "headings" in gold}
 
 
-def report(examples: dict[Path, Example], data: Path, out: Path) -> None:
-    score("contracts", write_gold(out / "contracts-gold", contract_gold(data)), out / "contracts", data)
+def report(examples: dict[Path, Example], data: Path, out: Path) -> dict[str, dict[str, float]]:
+    """The figures of the parses in `out`, by set."""
+    figures = {"contracts": score(write_gold(out / "contracts-gold", contract_gold(data)), out / "contracts", data)}
     for name in ("outlines", "clauses", "articles", "pages"):
-        score(name, data / name, out / name, data)
+        figures[name] = score(data / name, out / name, data)
     for name, kind in (("outlines", "headings"), ("prospectuses", "blocks")):
         golds = {}
         for pdf, example in examples.items():
             labels = model_labels(kind).get(pdf.relative_to(data).as_posix())
             if pdf.parent.name == name and labels.get("last_page", len(example.pages)) == len(example.pages):
                 golds[pdf.stem] = {"complete": True, "headings": _labelled_headings(example, labels[kind], kind)}
-        score(f"{name}, all headings model-labelled", write_gold(out / f"{name}-gold", golds), out / name, data)
+        figures[f"{name}, all headings model-labelled"] = score(
+            write_gold(out / f"{name}-gold", golds), out / name, data
+        )
+    return figures
 
 
 def _labelled_headings(example: Example, rows: list, kind: str) -> list[dict]:

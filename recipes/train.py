@@ -66,7 +66,8 @@ def read_bare(path: Path) -> list[PageLines]:
 
 
 def generated_example(seed: int) -> Example:
-    return Example.from_document(*generate(seed), GENERATED_SHARE, GENERATED_VOTES)
+    pdf, truth = generate(seed)
+    return Example.from_document(pdf_pages(pdf, "generated"), truth, GENERATED_SHARE, GENERATED_VOTES)
 
 
 def assign_folds(examples: dict[Path, Example], data: Path, folds: int) -> dict[Path, int]:
@@ -135,7 +136,8 @@ def main() -> None:
     )
     with ProcessPoolExecutor(core_count()) as pool:
         list(pool.map(partial(run_fold, real, generated, fold_of, options.effort, options.out), range(options.folds)))
-    report(real, options.data, options.out)
+    for name, figures in report(real, options.data, options.out).items():
+        print(name, json.dumps(figures))
 
 
 if __name__ == "__main__":

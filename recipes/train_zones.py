@@ -77,7 +77,7 @@ def cross_validate(
             if data_set == "contracts":
                 zoned = assign_zones(document, classifier, verdict)
                 (out / f"{stem}.json").write_text(rubricator.to_json(zoned), encoding="utf-8")
-    score("contracts", data / "contracts", out, data)
+    print("contracts", score(data / "contracts", out, data))
     for data_set in sorted({data_set for data_set, _ in verdicts}):
         print(f"{data_set}: {verdicts[data_set, True]} taken for contracts, {verdicts[data_set, False]} not")
 

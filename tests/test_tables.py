@@ -13,7 +13,7 @@ from rubricator.document import Page
 from rubricator.document.table import grid_fault
 from rubricator.layout.lines import set_lines
 from rubricator.options import Options
-from rubricator.pages.reading import Reading
+from rubricator.pages.sharing import Reading
 from rubricator.pipeline import structure
 from rubricator.read.page import HORIZONTAL, VERTICAL, Style
 from rubricator.read.pdf.opening import open_pdf

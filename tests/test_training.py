@@ -7,6 +7,7 @@ from rubricator.learn.example import Example
 from rubricator.learn.generate import generate
 from rubricator.learn.structure import train_models
 from rubricator.networks.network import Network
+from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
 from rubricator.structure.models import Models
 
@@ -15,7 +16,10 @@ def test_a_short_training_finds_most_headings_of_unseen_documents(tmp_path, monk
     for name, windows in (("FURNITURE_PLAN", 3), ("LINES_PLAN", 3), ("TREE_PLAN", 4)):
         plan = getattr(structure, name)
         monkeypatch.setattr(structure, name, replace(plan, width=32, windows_a_step=windows))
-    models = train_models([Example.from_document(*generate(seed, "contract")) for seed in range(20)], effort=0.025)
+    generated = [generate(seed, "contract") for seed in range(20)]
+    models = train_models(
+        [Example.from_document(pdf_pages(pdf, "a.pdf"), truth) for pdf, truth in generated], effort=0.025
+    )
     for number, network in enumerate(models):
         network.save(tmp_path / f"{number}.npz")
     stored = Models(*(Network.load(tmp_path / f"{number}.npz") for number in range(len(models))))
@@ -23,7 +27,7 @@ def test_a_short_training_finds_most_headings_of_unseen_documents(tmp_path, monk
     scores = []
     for seed in range(100, 108):
         pdf, truth = generate(seed, "contract")
-        blocks = analyse(Example.from_document(pdf, truth).pages, [], stored)
+        blocks = analyse(pdf_pages(pdf, "a.pdf"), [], stored)
         found, wanted = ({block.text for block in side if block.role == "heading"} for side in (blocks, truth.blocks))
         scores.append(2 * len(found & wanted) / (len(found) + len(wanted)))
     assert np.mean(scores) > 0.7

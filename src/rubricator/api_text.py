@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from rubricator.api import Folder, model_folders, one_blas_thread
 from rubricator.document import Block, Document, Source, Zone
 from rubricator.options import Options
-from rubricator.pages.reading import Reading, text_pages
+from rubricator.pages.reading import text_pages
+from rubricator.pages.sharing import Reading
 from rubricator.pipeline import finish, structure
 from rubricator.tasks.zones.assign import shipped_classifier
 

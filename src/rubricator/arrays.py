@@ -1,6 +1,5 @@
-"""Small array routines that the stages share."""
+"""Small array routines for pictures, and for the models that read whole tables."""
 
-from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -8,10 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
-# The page of each item of two arrays.
-Pages = tuple[Array, Array]
 
-_PAGES_APART = 1e8
 _LARGEST_KEPT_BLOCK = 33_000_000
 
 
@@ -30,29 +26,6 @@ def run_ends(starts: Array, total: int) -> Array:
     return ends
 
 
-def runs_of(keys: Array) -> Iterator[tuple[int, slice]]:
-    """Each run of equal keys: the key, and where the run lies."""
-    starts = changes(keys).nonzero()[0]
-    return zip(keys[starts].tolist(), map(slice, starts.tolist(), run_ends(starts, len(keys)).tolist()), strict=True)
-
-
-def slices_of(page: Array, count: int) -> list[slice]:
-    """Where the items of each of `count` pages lie, in an array that goes page by page."""
-    bounds = page.searchsorted(np.arange(count + 1)).tolist()
-    return list(map(slice, bounds, bounds[1:]))
-
-
-def joined(tables: Sequence[Array]) -> Array:
-    """np.concatenate would compare the fields of every pair of tables, which costs more than the copying."""
-    return np.frombuffer(bytearray().join([table.view(np.uint8).data for table in tables]), tables[0].dtype)
-
-
-def stacked(heights: Array, page: Array) -> Array:
-    """As if the pages stood one far below the other."""
-    lowered: Array = heights + _PAGES_APART * page
-    return lowered
-
-
 def expand_ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     """Every (range's position, value in that range) pair."""
     counts = np.maximum(ends - starts, 0)
@@ -60,30 +33,14 @@ def expand_ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
 
 
-def pairs_within(low: Array, high: Array, values: Array, pages: Pages | None = None) -> tuple[Array, Array]:
-    """Every (i, j) on one page for which low[i] <= values[j] < high[i], without comparing all with all."""
+def pairs_within(low: Array, high: Array, values: Array) -> tuple[Array, Array]:
+    """Every (i, j) for which low[i] <= values[j] < high[i], without comparing all with all."""
     if not len(low) or not len(values):
         return np.zeros(0, int), np.zeros(0, int)
-    if pages:
-        low, high, values = stacked(low, pages[0]), stacked(high, pages[0]), stacked(values, pages[1])
     order = values.argsort(kind="stable")
     ordered = values[order]
     owners, places = expand_ranges(ordered.searchsorted(low), ordered.searchsorted(high))
     return owners, order[places]
-
-
-def heaviest(weights: Array, starts: Array) -> Array:
-    """The position of the first largest whole-number weight in each run."""
-    count = len(weights)
-    ranked = weights.astype(np.int64) * count + np.arange(count - 1, -1, -1)
-    best: Array = count - 1 - np.maximum.reduceat(ranked, starts) % count
-    return best
-
-
-def shifted(values: Array, by: int) -> Array:
-    """Each item's neighbour `by` places on; at the ends, the nearest item."""
-    moved: Array = values.take(np.arange(by, len(values) + by), axis=0, mode="clip")
-    return moved
 
 
 def group_ids(*keys: Array) -> Array:
@@ -138,14 +95,6 @@ def enclosing_box(boxes: Array) -> Array:
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 
 
-def centres_inside(boxes: Array, areas: Array, pages: Pages | None = None) -> tuple[Array, Array]:
-    """Every (area, box) pair in which the box's centre lies in the area. `pages` are those of the boxes and areas."""
-    area, box = pairs_within(areas[:, 1], areas[:, 3], (boxes[:, 1] + boxes[:, 3]) / 2, pages and pages[::-1])
-    middle = (boxes[:, 0][box] + boxes[:, 2][box]) / 2
-    inside = (areas[:, 0][area] <= middle) & (middle <= areas[:, 2][area])
-    return area[inside], box[inside]
-
-
 def shared_areas(boxes: Array, others: Array) -> Array:
     """The two broadcast against each other, as in `box_overlaps`."""
     sides = np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2])
@@ -168,13 +117,6 @@ def true_runs(flags: ArrayLike) -> Array:
     """The (start, end) of each run of true items."""
     padded = np.concatenate(([False], flags, [False]))
     return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
-
-
-def split_at_gaps(boxes: Array, group: Array, axis: int, least: float = 0) -> list[Array]:
-    """The `group` of boxes in order along an axis, cut wherever more than `least` lies blank between them."""
-    ordered = group[boxes[group, axis].argsort(kind="stable")]
-    reach = np.maximum.accumulate(boxes[ordered, axis + 2])
-    return np.split(ordered, np.flatnonzero(boxes[ordered[1:], axis] > reach[:-1] + least) + 1)
 
 
 @cache

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from rubricator.document import Document, Source
 from rubricator.options import Options
-from rubricator.pages.reading import Reading, read_input
+from rubricator.pages.reading import read_input
+from rubricator.pages.sharing import Reading
 from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse

@@ -1,5 +1,7 @@
 """The number or bullet that opens a line, and each way in which it can be read."""
 
+# Compiled with Cython.
+
 import re
 from functools import lru_cache
 from typing import NamedTuple

@@ -46,8 +46,9 @@ def unpack(
     page: PageLines, fields: list[tuple[Any, int, Any]], numbers: DoubleBuffer, styles: list[Style]
 ) -> PageLines:
     tape = _Tape(numbers, styles)
-    for opening, word_count, measures in fields:
-        line: TextLine = TextLine(*(*opening, [], *measures))
+    for edges_and_text, word_count, measures in fields:
+        arguments: list[Any] = [*edges_and_text, [], *measures]
+        line: TextLine = TextLine(*arguments)
         line.words = [tape.take_word(line.text) for _ in range(word_count)]
         page.lines.append(line)
     return page

@@ -15,7 +15,6 @@ from rubricator.layout.line import PageLines
 from rubricator.learn.fit import Sample
 from rubricator.learn.targets import UNKNOWN, Targets, known_blocks
 from rubricator.networks.network import Inputs
-from rubricator.pages.reading import pdf_pages
 from rubricator.read.page import Style
 from rubricator.read.words import Word
 
@@ -33,9 +32,10 @@ class Example:
     votes: float = 1.0
 
     @classmethod
-    def from_document(cls, pdf: bytes, document: Document, share: float = 1.0, votes: float = 1.0) -> "Example":
-        """From a PDF and its corrected or generated structure."""
-        pages = pdf_pages(pdf, "training document")
+    def from_document(
+        cls, pages: list[PageLines], document: Document, share: float = 1.0, votes: float = 1.0
+    ) -> "Example":
+        """From a file's pages and its corrected or generated structure."""
         targets = Targets(sum(len(page.lines) for page in pages))
         targets.add_blocks(pages, list(known_blocks(document)))
         return cls(pages, targets, share, votes)

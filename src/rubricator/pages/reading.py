@@ -1,21 +1,19 @@
 """A file's pages as lines. Those of a long PDF, and those of any scan, are shared out among processes."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 from pypdfium2 import PdfDocument
 
-from rubricator.document import Block
 from rubricator.layout.line import PageLines
 from rubricator.layout.lines import set_lines
 from rubricator.layout.packing import PackedPage
 from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
-from rubricator.read.page import Bookmark
+from rubricator.pages.sharing import Reading, in_steps, share_pages
 from rubricator.read.pdf.hints import read_bookmarks
 from rubricator.read.pdf.opening import open_pdf, page_count
 from rubricator.read.pdf.pages import read_page
@@ -23,27 +21,11 @@ from rubricator.read.source import Input, open_source
 from rubricator.read.text import decode, read_text
 from rubricator.workers import Progress
 from rubricator.workers.launch import can_fork
-from rubricator.workers.pool import core_count, share_out
+from rubricator.workers.pool import core_count
 
 # A helper takes about as long to start as this many pages take to read: if it is forked, and if it is not.
 _PAGES_WORTH_A_FORK, _PAGES_WORTH_A_HELPER = 12, 80
 _FEWEST_PAGES_A_TASK, _USUAL_PAGES_A_TASK, _MOST_TASKS_A_PROCESS = 6, 32, 20
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-@dataclass
-class Reading:
-    """`detected` holds, by page number, the textless blocks that a detector saw on each scanned page.
-
-    `page_count` is that of the whole file.
-    """
-
-    pages: list[PageLines]
-    bookmarks: list[Bookmark] = field(default_factory=list)
-    detected: dict[int, list[Block]] = field(default_factory=dict)
-    page_count: int | None = None
 
 
 def read_input(given: Input, options: Options, jobs: int | None, progress: Progress | None) -> Reading:
@@ -100,10 +82,6 @@ def _read_in_helper(given: Input, options: Options, pasted: bool, numbers: Seque
     return cast(list[PageLines], [PackedPage(page) for page in pages])  # as the caller receives them
 
 
-def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:
-    return [pages[start : start + step] for start in range(0, len(pages), step)]
-
-
 def _shrinking(pages: Sequence[int], processes: int) -> list[Sequence[int]]:
     """Large tasks, since a helper opens the file anew for each, and then small ones, so that all finish together."""
     tasks, start, largest = [], 0, max(2 * _USUAL_PAGES_A_TASK, len(pages) // (_MOST_TASKS_A_PROCESS * processes))
@@ -117,24 +95,6 @@ def _shrinking(pages: Sequence[int], processes: int) -> list[Sequence[int]]:
 @cache
 def _has_ocr() -> bool:
     return all(map(find_spec, ("cv2", "rapidocr")))
-
-
-def share_pages(
-    work: Callable[[Sequence[Item]], list[Result]],
-    tasks: Sequence[Sequence[Item]],
-    processes: int,
-    progress: Progress | None,
-    here: Callable[[Sequence[Item]], list[Result]] | None = None,
-) -> Iterator[Result]:
-    """Each page's result, in any order. A task is some pages."""
-    total, done = sum(map(len, tasks)), 0
-    if progress:
-        progress(0, total)
-    for _, results in share_out(work, tasks, processes, here, preload=[__name__]):
-        yield from results
-        done += len(results)
-        if progress:
-            progress(done, total)
 
 
 def _read_open(pdf: PdfDocument, numbers: Sequence[int], include_hidden: bool, pasted: bool) -> list[PageLines]:

@@ -15,7 +15,7 @@ from rubricator.errors import MissingExtraError, needing_extra
 from rubricator.layout.line import PageLines
 from rubricator.layout.lines import set_lines
 from rubricator.options import Options
-from rubricator.pages.reading import Reading, in_steps, share_pages
+from rubricator.pages.sharing import Reading, in_steps, share_pages
 from rubricator.read.page import reading_scale
 from rubricator.read.pdf.opening import open_pdf
 from rubricator.read.pdf.pages import draw_areas, read_with_picture

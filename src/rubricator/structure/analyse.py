@@ -24,7 +24,7 @@ from rubricator.structure.lines.verdicts import CLASSES, STRAY, Verdicts
 from rubricator.structure.models import Models
 from rubricator.structure.outline.decoding import TreeDecoder, set_parents
 from rubricator.structure.outline.nodes import Outline
-from rubricator.structure.overrides import FURNITURE_RULES, LINE_RULES
+from rubricator.structure.overrides import OVERRIDES
 
 # Gives the same lines in the same order, with a user's own headings.
 Retitle = Callable[[Content, list[TextBlock], Verdicts], list[TextBlock]]
@@ -59,8 +59,9 @@ def analyse(
 
 def furniture_chances(style: DocumentStyle, own: Inputs, network: Network, threads: int = 1) -> list[float]:
     chances: list[float] = sigmoid(score_in_shards(network, furniture_inputs(style, own), threads)[:, 0]).tolist()
-    for rule in FURNITURE_RULES:
-        rule(style, chances)
+    for override in OVERRIDES:
+        if override.on_furniture:
+            override.on_furniture(style, chances)
     return chances
 
 
@@ -79,8 +80,9 @@ def judge_lines(content: Content, own: Inputs, hints: Sequence[Hints], network: 
     scores[:, STRAY] -= _STRAY_DOUBT
     favour_headings(scores, hints)
     verdicts = Verdicts(scores)
-    for rule in LINE_RULES:
-        rule(content, verdicts)
+    for override in OVERRIDES:
+        if override.on_lines:
+            override.on_lines(content, verdicts)
     return verdicts
 
 

@@ -1,11 +1,12 @@
 """The rules that overrule the networks. A fault is mended first by data, then by a feature, and only then here.
 
-`recipes/override_gains.py` measures each on held-out documents, and docs/benchmarks.md lists the gains.
+`recipes/override_gains.py` measures the gains at the end of this file, in the cross-validation of docs/benchmarks.md.
 """
 
 # Compiled with Cython.
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from rubricator.geometry import nearest
 from rubricator.layout.line import TextLine
@@ -91,13 +92,19 @@ def _is_likely(line: TextLine, role: int, verdicts: Verdicts) -> bool:
     return bool(verdicts.roles[line.position].argmax() == role)
 
 
-FURNITURE_RULES: list[Callable[[DocumentStyle, list[float]], None]] = [
-    head_of_page_after_page,
-    sentence_stays_whole,
-    prominent_words_are_content,
-]
-LINE_RULES: list[Callable[[Content, Verdicts], None]] = [
-    restyled_heading_starts,
-    spaced_heading_starts,
-    paragraph_starts_after_blank,
+class Override(NamedTuple):
+    """It amends the furniture network's chances, or else the line network's verdicts."""
+
+    gain: str
+    on_furniture: Callable[[DocumentStyle, list[float]], None] | None = None
+    on_lines: Callable[[Content, Verdicts], None] | None = None
+
+
+OVERRIDES = [
+    Override("", on_furniture=head_of_page_after_page),
+    Override("", on_furniture=sentence_stays_whole),
+    Override("", on_furniture=prominent_words_are_content),
+    Override("", on_lines=restyled_heading_starts),
+    Override("", on_lines=spaced_heading_starts),
+    Override("", on_lines=paragraph_starts_after_blank),
 ]

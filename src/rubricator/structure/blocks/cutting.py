@@ -145,10 +145,13 @@ class _Cutter:
             run_in = min(run_in + verdicts.chance(first, self._heading) * (run_in > 0.2), 1.0)
             if run_in > 0.5:
                 _open_with_heading(block, run_in)
-        elif likeliest == self._heading and _CONTINUED(block.lines[-1].text):
-            if line.new_page or content.near(line, -1).new_page or content.near(line, -2).new_page:
-                block.role = "page_header"
+        elif likeliest == self._heading and _CONTINUED(block.lines[-1].text) and _is_at_top(line, content):
+            block.role = "page_header"
         self._blocks.append(block)
+
+
+def _is_at_top(line: TextLine, content: Content) -> bool:
+    return line.new_page or content.near(line, -1).new_page or content.near(line, -2).new_page
 
 
 def _continued_by(blocks: list[TextBlock], block: TextBlock, start_chance: float) -> TextBlock | None:

@@ -105,7 +105,8 @@ def _join_broken_words(parts: list[list[_Part]], blocks: list[TextBlock], style:
 
 
 def _write(block: TextBlock, parts: list[_Part], style: DocumentStyle, ids: dict[TextBlock, str]) -> Block:
-    texts, lines, offset = [], [], 0
+    texts: list[str] = []
+    lines, offset = [], 0
     for part in parts:
         box = as_shown(style.pages[part.line.page_index], part.area)
         lines.append(Line(offset, offset + len(part.text), part.line.page, box))

@@ -26,6 +26,7 @@ class TreeDecoder:
 
     _outline: Outline
     _network: Network
+    _node_features: tuple[str, ...]
     _as_earlier: Matrix  # what each node adds to the network's first layer, as one or the other of a pair
     _as_later: Matrix
     _scores: list[dict[int, list[float]]]  # for each node, by earlier node
@@ -33,8 +34,10 @@ class TreeDecoder:
     def __init__(self, outline: Outline, network: Network) -> None:
         self._outline, self._network = outline, network
         own, words, _ = node_inputs(outline)
-        self._as_earlier = network.weigh(own.prefixed(EARLIER)) + network.weigh_words(words)
-        self._as_later = network.weigh(own.prefixed(LATER)) + network.weigh_words(words, words.shape[1])
+        earlier, later = own.prefixed(EARLIER), own.prefixed(LATER)
+        self._node_features = earlier.names + later.names
+        self._as_earlier = network.weigh(earlier) + network.weigh_words(words)
+        self._as_later = network.weigh(later) + network.weigh_words(words, words.shape[1])
         self._scores = [{} for _ in range(len(outline.nodes))]
 
     def decode(self, levels: list[int]) -> list[int]:
@@ -71,7 +74,10 @@ class TreeDecoder:
                     earlier.append(candidate.position)
                     later.append(position)
             _remember(headings if nodes[position].is_heading else others, nodes[position], start)
-        weighed = self._network.weigh(pair_features(self._outline, earlier, later))
+        pairs = pair_features(self._outline, earlier, later)
+        if start == 1:
+            self._network.check_features(self._node_features + pairs.names)
+        weighed = self._network.weigh(pairs)
         weighed += self._as_earlier.take(earlier, axis=0)
         weighed += self._as_later.take(later, axis=0)
         scores = self._network.score(weighed).tolist()
