@@ -20,7 +20,7 @@ Compiler = Callable[[dict[str, Path], Path], None]
 SUFFIX: str = sysconfig.get_config_var("EXT_SUFFIX")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Fused multiply-adds would round differently from one processor to another, and from the uncompiled source.
-FLAGS = ["-O2", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-DNDEBUG", "-w"]
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-DNDEBUG", "-w"]
 
 _HEADERS = [Path(sysconfig.get_path(name)) for name in ("include", "platinclude")]
 _ZIG = "ziglang>=0.15.1,<0.18"

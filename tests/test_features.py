@@ -28,7 +28,7 @@ def lines_and_inputs(pdf):
 def test_a_feature_is_read_by_its_name():
     lines, inputs = lines_and_inputs(EXAMPLE.read_bytes())
     [line] = [line for line in lines if line.text.startswith("1.2 Order of Precedence.")]
-    names = ["starts_bold", "ends_bold", "opening_by_style", "number_has_previous"]
+    names = ["opening_bold", "ends_bold", "opening_by_style", "number_has_previous"]
     assert inputs.features.select(names)[line.position].tolist() == [1, 0, 1, 1]
     assert len(set(inputs.features.names)) == len(inputs.features.names)
 
@@ -58,7 +58,7 @@ def test_each_row_must_have_all_features():
 
 
 def test_shards_give_the_same_scores_on_any_number_of_threads_and_the_same_roles_as_the_whole():
-    _, inputs = lines_and_inputs(repeated(EXAMPLE.read_bytes(), 70))
+    _, inputs = lines_and_inputs(repeated(EXAMPLE.read_bytes(), 110))
     network = load_models().lines
     scores = score_in_shards(network, inputs)
     assert len(scores) > 6000

@@ -91,36 +91,48 @@ def opening_kind(text: str) -> int:
     return kind
 
 
-def next_word(text: str, offset: int) -> int:
-    """Where the first word starts that lies wholly at or after the offset. The text's length if none does."""
-    if kind_at(text, offset - 1) <= UPPER:
-        offset = word_end(text, offset)
-    while 0 <= offset < len(text) and _kind_of(ord(text[offset])) > UPPER:
-        offset += 1
-    return offset
+@final
+class WordReader:
+    """Goes through the words of a text that lie wholly at or after an offset. Call `advance` before the first too."""
+
+    text: str
+    start: int
+    end: int
+    hash: Hash
+
+    def __init__(self, text: str, offset: int = 0) -> None:
+        self.text, self.start, self.end, self.hash = text, 0, max(offset, 0), 0
+        if kind_at(text, offset - 1) <= UPPER and kind_at(text, offset) <= UPPER:
+            self.advance()
+
+    def advance(self) -> bool:
+        """Whether there was one more word."""
+        text, offset = self.text, max(self.end, 0)
+        length = len(text)
+        while offset < length and _kind_of(ord(text[offset])) > UPPER:
+            offset += 1
+        self.start = offset
+        total: Hash = 0
+        weight: Hash = _STEP
+        while offset < length:
+            code: int = ord(text[offset])
+            if _kind_of(code) > UPPER:
+                break
+            letter: Hash = _small_letter(code)
+            total = (total + letter * weight) & HASH_MASK
+            if offset - self.start < _LAST_WEIGHTED:
+                weight = (weight * _STEP) & HASH_MASK
+            offset += 1
+        total = (total * _MIX) & HASH_MASK
+        self.end, self.hash = offset, total ^ (total >> 29)
+        return offset > self.start
 
 
-def word_end(text: str, start: int) -> int:
-    while 0 <= start < len(text) and _kind_of(ord(text[start])) <= UPPER:
-        start += 1
-    return start
-
-
-def word_hash(text: str, start: int, end: int) -> Hash:
-    total: Hash = 0
-    weight: Hash = _STEP
-    for offset in range(max(start, 0), min(end, len(text))):
-        letter: Hash = _small_letter(ord(text[offset]))
-        total = (total + letter * weight) & HASH_MASK
-        if offset - start < _LAST_WEIGHTED:
-            weight = (weight * _STEP) & HASH_MASK
-    total = (total * _MIX) & HASH_MASK
-    return total ^ (total >> 29)
-
-
-def hash_words(words: str) -> list[Hash]:
-    """For words that are parted by spaces."""
-    return [word_hash(word, 0, len(word)) for word in words.split()]
+def hash_words(text: str) -> list[Hash]:
+    words, hashes = WordReader(text), []
+    while words.advance():
+        hashes.append(words.hash)
+    return hashes
 
 
 @final
@@ -174,19 +186,18 @@ class Phrase:
 
     def read(self, text: str, start: int, end: int, most: int = 1_000_000) -> "Phrase":
         """Adds the words that start between the two offsets, until the phrase has `most`."""
-        start = next_word(text, start)
-        while start < min(end, len(text)) and self.count < most:
-            stop = word_end(text, start)
-            self.add_word(text, start, stop)
-            start = next_word(text, stop)
+        words = WordReader(text, start)
+        while self.count < most and words.advance() and words.start < end:
+            self.add_word(words)
         return self
 
-    def add_word(self, text: str, start: int, stop: int) -> None:
-        self._add(word_hash(text, start, stop))
-        if stop - start >= _LONG_WORD:
+    def add_word(self, words: WordReader) -> None:
+        """The one at which the reader stands."""
+        self._add(words.hash)
+        if words.end - words.start >= _LONG_WORD:
             self.long_words += 1
-            self.capitalised += kind_at(text, start) == UPPER
-            self.in_capitals += kind_at(text, stop - 1) == UPPER
+            self.capitalised += kind_at(words.text, words.start) == UPPER
+            self.in_capitals += kind_at(words.text, words.end - 1) == UPPER
 
     def _add(self, word: Hash) -> None:
         self.count += 1

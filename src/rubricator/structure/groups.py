@@ -43,16 +43,26 @@ class Tally:
 
     _step: float
     _weights: dict[int, float]
+    # Neighbours mostly agree, so weight is gathered here until the multiple changes.
+    _latest: int
+    _pending: float
 
     def __init__(self, step: float) -> None:
-        self._step, self._weights = step, {}
+        self._step, self._weights, self._latest, self._pending = step, {}, 0, 0.0
 
     def add(self, value: float, weight: float) -> None:
         multiple = nearest(value / self._step)
-        so_far: float = self._weights.get(multiple, 0.0)
-        self._weights[multiple] = so_far + weight
+        if multiple != self._latest:
+            self._settle()
+        self._latest, self._pending = multiple, self._pending + weight
+
+    def _settle(self) -> None:
+        if self._pending > 0:
+            self._weights[self._latest] = self._weights.get(self._latest, 0.0) + self._pending
+        self._pending = 0.0
 
     def commonest(self, default: float = 0.0) -> float:
+        self._settle()
         if not self._weights:
             return default
         return max(sorted(self._weights), key=self._weights.__getitem__) * self._step

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rubricator.c_types import Hash
-from rubricator.lettering import AT, BLANK, DASH, DIGIT, MATH, MONEY, OTHER, kind_at, next_word, word_end, word_hash
+from rubricator.lettering import AT, BLANK, DASH, DIGIT, MATH, MONEY, OTHER, WordReader, hash_words, kind_at
 from rubricator.structure.groups import key_of
 
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _ALWAYS_HYPHENATED = frozenset({"non", "self", "cross", "well", "third"})
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie", "et", "ou", "en", "of", "och", "og"})
+_SIEVE_SIZE = 16_384
 
 
 class _Uses(NamedTuple):
@@ -63,33 +64,37 @@ def _halves(line: str, following: str) -> tuple[str, str] | None:
 def _count_uses(halves: list[tuple[str, str]], texts: Iterable[str]) -> dict[tuple[str, str], _Uses]:
     spellings = {both: _spellings(*both) for both in halves}
     counts = {spelling: 0 for four in spellings.values() for spelling in four}
+    sieve = bytearray(_SIEVE_SIZE)  # most words are passed over by one look at this
+    for spelling in counts:
+        sieve[spelling % _SIEVE_SIZE] = 1
     for text in texts if halves else ():
-        _count_in(text, counts)
+        _count_in(text, counts, sieve)
     return {both: _Uses(*[counts[spelling] for spelling in four]) for both, four in spellings.items()}
 
 
 def _spellings(head: str, tail: str) -> list[Hash]:
     """In the order of `_Uses`."""
-    first, second = word_hash(head, 0, len(head)), word_hash(tail, 0, len(tail))
-    return [first, second, word_hash(head + tail, 0, len(head) + len(tail)), _with_hyphen(first, second)]
+    first, second, closed = (hash_words(word)[0] for word in (head, tail, head + tail))
+    return [first, second, closed, _with_hyphen(first, second)]
 
 
 def _with_hyphen(head: Hash, tail: Hash) -> Hash:
     return key_of(head, 0) ^ tail
 
 
-def _count_in(text: str, counts: dict[Hash, int]) -> None:
-    head: Hash = 0  # the word before, if a hyphen joins it to this one
-    start = next_word(text, 0)
-    while start < len(text):
-        end = word_end(text, start)
-        word, opens = word_hash(text, start, end), not _is_tie(kind_at(text, start - 1))
-        if (opens or head) and not _is_tie(kind_at(text, end)):
-            spelling = _with_hyphen(head, word) if head else word
-            if spelling in counts:
-                counts[spelling] += 1
-        start = next_word(text, end)
-        head = word if opens and start == end + 1 and text[end] == "-" else 0
+def _count_in(text: str, counts: dict[Hash, int], sieve: bytearray) -> None:
+    words = WordReader(text)
+    head: Hash = 0  # the word before, if a hyphen may join it to this one
+    head_end = 0
+    while words.advance():
+        is_joined = head != 0 and words.start == head_end + 1
+        spelling: Hash = _with_hyphen(head, words.hash) if is_joined else words.hash
+        if sieve[spelling % _SIEVE_SIZE] and spelling in counts:
+            opens = is_joined or not _is_tie(kind_at(text, words.start - 1))
+            counts[spelling] += opens and not _is_tie(kind_at(text, words.end))
+        head, head_end = 0, words.end
+        if words.end < len(text) and text[words.end] == "-" and not _is_tie(kind_at(text, words.start - 1)):
+            head = words.hash
 
 
 def _is_tie(kind: int) -> bool:

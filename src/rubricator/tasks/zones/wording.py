@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rubricator.c_types import HASH_MASK, Hash, IntBuffer
-from rubricator.lettering import Phrase, hash_words, next_word, word_end
+from rubricator.lettering import Phrase, WordReader, hash_words
 from rubricator.tasks.zones.cues import CUES
 
 KEY_BITS = 18
@@ -69,14 +69,13 @@ class Wording:
         if keys is not None:
             keys.start_text()
         before: Hash = 1
-        start = next_word(text, 0)
-        while start < len(text):
-            end = word_end(text, start)
-            self.words.add_word(text, start, end)
+        reader = WordReader(text)
+        while reader.advance():
+            self.words.add_word(reader)
             self._count_cue(self.words.last)
             if keys is not None:
                 keys.add(before, self.words.last)
-            before, start = self.words.last, next_word(text, end)
+            before = self.words.last
 
     def _count_cue(self, word: Hash) -> None:
         cue: int = NO_CUE
