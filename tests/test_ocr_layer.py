@@ -182,3 +182,14 @@ def test_a_page_whose_layer_is_rejected_always_asks_for_ocr():
         pdf.pages[0].MediaBox = [0, 0, 2.2 * WIDTH, HEIGHT]
 
     assert pdf_pages(edited(typed, widen), "test")[0].page.problem == "needs_ocr"
+
+
+def test_a_picture_that_is_clipped_to_a_corner_makes_no_layer_of_unseen_text():
+    sheet = Sheet()
+    sheet.lines(72, 100)
+    sheet.lines(72, 100.3, [line.replace("goods", SECRET[:5]) for line in PROSE], mode=3)
+    corner = sheet.canvas.beginPath()
+    corner.rect(0, 0, 40, 40)
+    sheet.canvas.clipPath(corner, stroke=0)
+    sheet.canvas.drawImage(ImageReader(Image.new("L", (60, 80), 128)), 0, 0, WIDTH, HEIGHT)
+    assert read(sheet.pdf()) == " ".join(PROSE)

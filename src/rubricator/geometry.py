@@ -102,7 +102,7 @@ def count_below(ordered: list[float], limit: float) -> int:
 
 
 def nearest(value: float) -> int:
-    """As `round`, which stays a slow call when compiled."""
+    """As `round`, which stays a slow call when compiled. The value must be a number that fits in 63 bits."""
     whole: int = int(value)
     rest = abs(value - whole)
     if rest > 0.5 or (rest == 0.5 and whole % 2 == 1):

@@ -25,7 +25,7 @@ class Word(Rectangle):
     backward: bool = False  # it is in text that reads leftwards
     tag: int = 0  # the heading level that the file's tags give it
     # Set by the layout.
-    start: int = 0  # its offset in its line's text
+    start: int = 0  # its offset in its line's text; until then, the PDF reader's place among the page's characters
     raised: bool = False  # a superscript
 
 

@@ -44,13 +44,18 @@ def _judge_ocr_layer(page: DrawnPage, words: list[Word]) -> Layer:
 
     if has_vast_bitmap(page.objects):
         raise OverLimitError
-    characters, (layer, hidden) = page.characters, judge_layer(page, words)
+    characters = page.characters
+    painted = places_of([word for word in words if not characters.run_at(word.start).unpainted])
+    unseen = set(_unseen(page, painted))
+    if 2 * len(unseen) < len(painted):
+        # The text shows, so the picture over it is transparent or clipped away, and no scan of it.
+        for place in unseen:
+            characters.mark(place, HIDDEN)
+        return Layer.NONE
+    layer, hidden = judge_layer(page, words)
     for place, is_hidden in zip(places_of(words), hidden.tolist(), strict=True):
         characters.mark(place, HIDDEN, is_hidden)
-    # Painted text under a picture is still seen where the picture is transparent.
-    painted = places_of([word for word in words if not characters.run_at(word.start).unpainted])
-    covered = [place for place in painted if characters.has(place, HIDDEN)]
-    for place in set(covered).difference(_unseen(page, covered)):
+    for place in set(painted) - unseen:
         characters.mark(place, HIDDEN, False)
     return layer
 

@@ -10,6 +10,7 @@ from rubricator.layout.line import TextLine
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.verdicts import CLASSES, HEADING, LIST_ITEM, PARAGRAPH, STRAY, TABLE, Verdicts
+from rubricator.structure.tables.joining import CONTINUED
 from rubricator.structure.tables.regions import FoundTable, TableChances, find_tables
 
 _CAPTION, _ENTRY = map(CLASSES.index, ("caption", "contents_entry"))
@@ -18,9 +19,7 @@ _RESUMABLE: frozenset[Role] = frozenset({"paragraph", "list_item", "reference", 
 _INTERRUPTIONS: frozenset[Role] = frozenset({"footnote", "caption", "figure", "table", *FURNITURE})
 _AREAS: frozenset[Role] = frozenset({"figure", "signature", "form"})
 # A heading repeated like this at the top of a page opens no new section.
-_CONTINUED = re.compile(
-    r"(?i)[(–—-] ?(?:continued|cont['’]?d|cont|suite|fortsetzung|continuación|continuação|segue|vervolg)\.?\)?$"
-).search
+_CONTINUED = re.compile(rf"(?i)[(–—-] ?(?:{CONTINUED}|cont)\.?\)?$").search
 _LEAST_TABLE_CONFIDENCE, _SHARE_TO_TEXT = 0.7, 0.3
 _DISAGREEMENT = 0.2
 _MOST_INTERRUPTIONS = 10

@@ -42,8 +42,10 @@ def in_reading_order(style: DocumentStyle, blocks: list[TextBlock]) -> list[Text
 def _notes_under_columns(lines: list[TextLine], blocks: list[TextBlock]) -> set[TextBlock]:
     """The footnotes of each page on which some stand at the foot of a column, and the text goes on in the next."""
     notes: list[TextBlock] = [block for block in blocks if block.role == "footnote"]
+    if not notes:
+        return set()
     is_text, found, page = bytearray(len(lines)), set(), -1
-    for block in blocks if notes else notes:
+    for block in blocks:
         if block.role != "footnote" and block.role not in FURNITURE:
             for line in block.lines:
                 is_text[line.index] = 1

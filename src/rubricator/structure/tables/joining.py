@@ -9,17 +9,15 @@ from rubricator.layout.tables.rows import reads_on
 from rubricator.read.page import frame_size
 from rubricator.structure.tables.checks import has_own_header
 
-_CONTINUED = (
-    r"(?i)\b(?:continued|cont['’]?d|cont\.|suite|fortsetzung|continuación|continuação|segue|vervolg)"
-    r"(?: (?:on|from) (?:the )?\w+ page)?\W*$"
-)
+CONTINUED = r"(?:continued|cont['’]?d|cont\.|suite|fortsetzung|continuación|continuação|segue|vervolg)"
+_NOTICE = rf"(?i)\b{CONTINUED}(?: (?:on|from) (?:the )?\w+ page)?\W*$"
 _LONGEST_NOTICE = 200
 _LOW_ON_THE_PAGE = 0.6
 
 
 def is_continuation_notice(text: str) -> bool:
     """Whether a text is one such as "Table 3 (continued)", which may stand between the parts of a table."""
-    return len(text) < _LONGEST_NOTICE and bool(re.search(_CONTINUED, text))
+    return len(text) < _LONGEST_NOTICE and bool(re.search(_NOTICE, text))
 
 
 def goes_on(earlier: Table, later: Table, pages: list[PageLines]) -> bool:
