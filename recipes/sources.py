@@ -43,6 +43,13 @@ def read_gold(pdf: Path) -> dict:
     return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
+def labels_fit(text: Path, data: Path, pages: list[PageLines]) -> bool:
+    """Labels are positions. Where a plain text is wrapped otherwise than when it was labelled, they miss its lines."""
+    tops = {(line.page, round(line.top)) for line in lines_of(pages)}
+    firsts = (regions_of(row)[0] for row in model_labels("blocks")[text.relative_to(data).as_posix()]["blocks"])
+    return all((region.page, round(region.box[1])) in tops for region in firsts)
+
+
 def targets_for(pdf: Path, data: Path, pages: list[PageLines]) -> Targets:
     """A data set's own gold comes last, so it overrules ours."""
     texts = [line.text for line in lines_of(pages)]

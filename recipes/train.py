@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 import torch
 from report import MEASURED, report
-from sources import letters, lines_of, model_labels, targets_for
+from sources import labels_fit, letters, lines_of, model_labels, targets_for
 
 from rubricator.document import Document
 from rubricator.layout.line import PageLines
@@ -50,7 +50,7 @@ def real_examples(data: Path) -> dict[Path, Example]:
         ]
         for pdf in sorted((data / name).glob("*.pdf")) + labelled_texts:
             pages = read_bare(pdf)
-            if any(page.lines for page in pages):
+            if any(page.lines for page in pages) and (pdf.suffix == ".pdf" or labels_fit(pdf, data, pages)):
                 examples[pdf] = Example(pages, targets_for(pdf, data, pages), share)
     return examples
 

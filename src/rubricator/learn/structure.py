@@ -27,10 +27,10 @@ from rubricator.structure.outline.decoding import INSIDE, OUTSIDE, SIBLING
 from rubricator.structure.outline.features import pair_inputs
 from rubricator.structure.outline.nodes import Outline
 
-FURNITURE_PLAN = Plan(["near 1", "group 0"], 48, 1, steps=5000, window=200, windows_a_step=10, least_votes=25)
+FURNITURE_PLAN = Plan(["near 1", "group 0"], 48, 1, steps=2500, window=200, windows_a_step=10, least_votes=25)
 LINES_PLAN = Plan(
     ["near 1", "near 2", "group 0", "group 1", "near 4", "group 2", "near 1"],
-    96,
+    80,
     len(CLASSES) + 2,
     steps=8000,
     window=300,

@@ -32,12 +32,12 @@ def generate(seed: int, kind: Kind | None = None) -> tuple[bytes, Document]:
     dice = Dice(seed)
     genre: Genre = dice.choices(("contract", "report", "article"), (45, 35, 20))[0]
     with dice.aside("kind"):
-        kind = kind or dice.choices(list[Kind](("letter", "memo", genre)), (8, 12, 80))[0]
+        kind = kind or dice.choices(list[Kind](("letter", "memo", genre)), (8, 15, 77))[0]
     if kind == "letter" or kind == "memo":
         # These borrow the words and looks of a longer genre, in one column.
         genre = "report" if genre == "report" else "contract"
         theme = dataclasses.replace(choose_theme(dice, genre), columns=1, shortfalls=())
-        if kind == "memo" and dice.chance(0.15):
+        if kind == "memo" and dice.chance(0.25):
             theme = as_plain_text(theme)
     else:
         genre, theme = kind, choose_theme(dice, kind)

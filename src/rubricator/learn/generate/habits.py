@@ -47,16 +47,21 @@ def write_items(
     indent: float,
     gap: float = 0,
     mark: str = "",
+    wording: str = "",
 ) -> None:
-    """Numbered items, many of which end in a full line. `mark` follows the number, and may end its line."""
+    """Numbered items, many of which end in a full line. `mark` follows the number, and may end its line.
+
+    With a `wording`, all say the same but for a figure, as the entries of a schedule do.
+    """
     dice, flow, mark = writer.dice, writer.flow, mark or writer.dice.pick(" ", "\t")
     hang = indent + (3 * writer.size if mark == "\t" else 0)
     shape = replace(writer.theme.body, first=indent, left=hang, tab=hang, before=gap, after=gap, hyphenate=False)
     for path in paths:
         label, text = format_label(template, path), writer.words.sentences(1, 3)
+        text = wording.replace(" ", f" {dice.randint(1, 999)} ", 1) if wording else text
         draft = Draft("list_item", parent, number_of(label))
         rows = break_lines([Run(label + mark + text, writer.pen, draft)], shape, flow.width)
-        if len(rows) > 1 and rows[-2].wrapped and dice.chance(0.6):
+        if len(rows) > 1 and rows[-2].wrapped and not wording and dice.chance(0.6):
             text = text.rsplit(" ", rows[-1].pieces[-1].text.count(" ") + 1)[0].rstrip(".,;") + "."
         if mark == "\n":
             flow.write([Run(label, writer.pen, draft)], replace(shape, keep=3 * writer.size))

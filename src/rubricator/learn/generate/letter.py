@@ -22,8 +22,12 @@ def write_letter(writer: Writer) -> None:
         first_pen = writer.strong if pen == writer.pen and len(lines) > 1 and dice.chance(0.15) else pen
         writer.labelled(role, None, lines[0], first_pen, "\n".join(["", *lines[1:]]), shape, pen)
 
+    # Initials that follow one another look like the letters of a list.
+    initials = list(dice.pick("", "", "AB", "AB", "JK", "CD"))
+
     def address(*more: str) -> list[str]:
         name = [words.say(rule) for rule in dice.pick((), ("person",), ("person",), ("person", "job"))]
+        name[:1] = [f"{initials.pop(0)}. {words.say('surname')}"] if initials else name[:1]
         return [*name, *words.say("postal").split(" / ")[dice.pick(0, 0, bool(name)) : dice.randint(3, 4)], *more]
 
     own_side = dice.pick(left, left, across, right, replace(left, align="centre"))

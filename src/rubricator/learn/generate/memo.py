@@ -13,7 +13,11 @@ from rubricator.learn.generate.writer import Writer
 
 def write_memo(writer: Writer) -> None:
     dice = writer.dice
-    write = dice.pick(*(_write_clauses, _write_side_headings, _write_notes) * 3, _write_clauses, _write_entries)
+    write = dice.pick(
+        *(_write_clauses, _write_side_headings, _write_notes) * 3,
+        _write_clauses,
+        *(_write_entries, _write_schedule) * 3,
+    )
     single = writer.bare_first_page = dice.chance(0.22)
     if dice.chance(0.65):
         writer.line("title", writer.name, writer.display(dice.uniform(1.4, 1.9)), dice.pick("left", "centre"))
@@ -24,6 +28,17 @@ def write_memo(writer: Writer) -> None:
 
 def _write_entries(writer: Writer, until: float) -> None:
     write_records(writer, None, until)
+
+
+def _write_schedule(writer: Writer, until: float) -> None:
+    """Items that differ only in their figures, and so repeat as running heads do."""
+    dice, part = writer.dice, 0
+    template, gap = dice.pick("({a})", "({a})", "{n}.", "{path}", "{path}"), writer.size * dice.pick(1.2, 1.2, 0.5, 0)
+    wording = " ".join(writer.words.sentences(1, 2).split()[: dice.pick(4, 6, 14, 30)]).rstrip(".,;") + "."
+    while writer.flow.progress < until:
+        part += 1
+        paths: list[Path] = [(part, n) if template == "{path}" else (n,) for n in range(1, dice.randint(9, 27))]
+        write_items(writer, None, template, paths, 0, gap, " ", wording)
 
 
 def _write_clauses(writer: Writer, until: float) -> None:

@@ -149,6 +149,7 @@ def _read_numbers(lines: list[TextLine], places: list[_Place]) -> None:
 
 def _add_place(row: FeatureRows, place: _Place, em: float) -> None:
     row.add("top_row", place.from_top == 0)
+    row.add("second_row", place.from_top == 1)
     row.add("third_row", place.from_top == 2)
     row.add("bottom_row", place.from_bottom == 0)
     row.add("second_last_row", place.from_bottom == 1)

@@ -103,7 +103,7 @@ def _add_spacing(row: FeatureRows, line: TextLine, content: Content) -> None:
     row.add("new_column", line.new_column)
     row.add("jumps", line.jumps)
     row.add("next_jumps", after.jumps)
-    row.add("after_furniture", line.index - (before.index if line.position else 0) > 1)
+    row.add("after_furniture", line.index - (before.index if line.position else -1) > 1)
     row.add("pitch", soft(line.pitch))
     row.add("extra_space", soft(4 * extra))
     row.add("extra_space_sign", tanh(8 * extra))
@@ -168,7 +168,7 @@ def _add_norms(row: FeatureRows, line: TextLine, norms: _Norms) -> None:
 def _add_contrast(row: FeatureRows, line: TextLine, content: Content) -> None:
     before, after, is_later = content.near(line, -1), content.near(line, 1), line.position > 0
     row.add("look_as_previous", is_later and line.look == before.look)
-    row.add("look_as_next", after.position > 0 and after.look == content.near(after, -1).look)
+    row.add("look_as_next", after is not line and after.look == line.look)
     row.add("font_as_previous", is_later and line.face.font == before.face.font)
     row.add("color_as_previous", is_later and line.face.color == before.face.color)
     row.add("face_goes_on", line.opening_face.equals(before.closing_face))

@@ -53,6 +53,7 @@ def _add_characters(row: FeatureRows, line: TextLine) -> None:
     row.add("length", log_count(length, 160))
     row.add("word_count", log_count(line.phrase.count + 1, 31))
     row.add("wordless", line.phrase.count == 0)
+    row.add("share_lower", letters.lower / length)
     row.add("share_upper", letters.upper / length)
     row.add("share_digits", letters.digits / length)
     row.add("share_spaces", letters.spaces / length)
