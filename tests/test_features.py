@@ -13,11 +13,14 @@ from rubricator.networks.features import FeatureRows, Features
 from rubricator.networks.shards import score_in_shards
 from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
+from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.context_features import line_inputs
 from rubricator.structure.lines.own_features import own_inputs
 from rubricator.structure.lines.style import DocumentStyle
 from rubricator.structure.models import load_models
+from rubricator.structure.outline.features import node_inputs
+from rubricator.structure.outline.nodes import Outline
 
 
 def lines_and_inputs(pdf):
@@ -31,6 +34,13 @@ def test_a_feature_is_read_by_its_name():
     names = ["opening_bold", "ends_bold", "opening_by_style", "number_has_previous"]
     assert inputs.features.select(names)[line.position].tolist() == [1, 0, 1, 1]
     assert len(set(inputs.features.names)) == len(inputs.features.names)
+
+
+def test_a_nodes_feature_is_read_by_its_name():
+    style = DocumentStyle(pdf_pages(EXAMPLE, "a.pdf"))
+    [line] = [line for line in style.lines if line.text.startswith("1.2 Order of Precedence.")]
+    outline = Outline(Content(style, style.lines), [TextBlock("paragraph", [line], 1.0, run_in_chance=0.9)])
+    assert node_inputs(outline).features.select(["heading", "run_in", "bold", "italic"]).tolist() == [[1, 1, 1, 0]]
 
 
 def test_a_network_heeds_neither_the_order_of_features_nor_new_ones():
