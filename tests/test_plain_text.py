@@ -125,3 +125,8 @@ def test_hundreds_of_like_clauses_each_stay_a_clause():
     )
     blocks = rubricator.parse_text("\n\n".join(clauses)).blocks
     assert [(block.role, block.number) for block in blocks] == [("list_item", number) for number in numbers]
+
+
+@pytest.mark.parametrize("text", ["a", "7", "Hi\n\n1. Abc\n", "Page 1 of 2"])
+def test_a_short_note_is_not_all_furniture(text):
+    assert rubricator.to_markdown(rubricator.parse_text(text)).strip()
