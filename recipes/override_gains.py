@@ -53,4 +53,4 @@ if __name__ == "__main__":
         without = measure(held_out, options.data)
         OVERRIDES.insert(place, override)
         gains = {key: round(value - without[key], 3) for key, value in with_all.items() if value != without[key]}
-        print((override.on_furniture or override.on_lines).__name__, gains, flush=True)
+        print((override.on_furniture or override.on_lines or override.on_tree).__name__, gains, flush=True)

@@ -102,4 +102,7 @@ def _build_tree(content: Content, blocks: list[TextBlock], hints: Sequence[Hints
         parents = decoder.decode([0] * len(outline.nodes))
         if levels := trusted_levels(hints, outline.nodes, parents):
             parents = decoder.decode(levels)
+        for override in OVERRIDES:
+            if override.on_tree:
+                override.on_tree(outline, parents)
         set_parents(blocks, outline.nodes, parents)

@@ -15,9 +15,11 @@ from rubricator.structure.furniture.features import is_prominent, wraps_from
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.style import DocumentStyle
-from rubricator.structure.lines.verdicts import HEADING, LIST_ITEM, PARAGRAPH, Verdicts
+from rubricator.structure.lines.verdicts import CLASSES, HEADING, LIST_ITEM, PARAGRAPH, Verdicts
+from rubricator.structure.outline.nodes import Outline
 
 _DECIDED = 0.7  # the chance of what a rule decides
+_FOOTNOTE = CLASSES.index("footnote")
 _TOP_LINES, _TOP, _FEWEST_PAGES, _DOUBTFUL = 3, 0.15, 4, 0.2
 
 
@@ -54,6 +56,30 @@ def prominent_words_are_content(style: DocumentStyle, chances: list[float]) -> N
             chances[line.index] = 0.0
 
 
+def next_row_is_content(style: DocumentStyle, chances: list[float]) -> None:
+    """A line that comes only once, and goes on at the pace and in the look of the content above it, is content too."""
+    lines = style.lines
+    for k in range(2, len(lines)):
+        line, above, second = lines[k], lines[k - 1], lines[k - 2]
+        if chances[k] > FURNITURE_CHANCE >= chances[k - 1] and line.repeats == 0 and line.page == second.page:
+            in_step = abs(line.baseline - 2 * above.baseline + second.baseline) < 0.2 * line.size
+            if in_step and line.look == above.look and abs(line.left - above.left) < line.size and line.phrase.count:
+                chances[k] = chances[k - 1]
+
+
+def subclause_is_no_footnote(content: Content, verdicts: Verdicts) -> None:
+    """Footnotes are not numbered 4.1, 4.2 and so on. This holds for the lines that follow the number too."""
+    in_clause = False
+    for line in content.lines:
+        item = content.items[line.position]
+        if item.parts > 1 and max(item.previous, item.following) >= 0:
+            in_clause = True
+        elif line.jumps or verdicts.starts[line.position] > 0.5:
+            in_clause = False
+        if in_clause:
+            verdicts.move_chance(line.position, _FOOTNOTE, LIST_ITEM)
+
+
 def restyled_heading_starts(content: Content, verdicts: Verdicts) -> None:
     """Stacked headings in different styles are two, unless the first is only a number such as "ARTICLE I"."""
     for line in content.lines:
@@ -84,6 +110,13 @@ def paragraph_starts_after_blank(content: Content, verdicts: Verdicts) -> None:
                 verdicts.starts[line.position] = _DECIDED
 
 
+def text_lies_under_its_heading(outline: Outline, parents: list[int]) -> None:
+    """Unnumbered text right after a heading on a line of its own is that heading's child."""
+    for node in outline.nodes:
+        if node.position and outline.near(node, -1).stands_alone and not node.is_heading and not node.item.scheme:
+            parents[node.position] = node.position - 1
+
+
 def _has_title(line: TextLine) -> bool:
     return line.text_start < len(line.text)
 
@@ -93,18 +126,22 @@ def _is_likely(line: TextLine, role: int, verdicts: Verdicts) -> bool:
 
 
 class Override(NamedTuple):
-    """It amends the furniture network's chances, or else the line network's verdicts."""
+    """It amends the furniture network's chances, the line network's verdicts, or each node's parent."""
 
     gain: str
     on_furniture: Callable[[DocumentStyle, list[float]], None] | None = None
     on_lines: Callable[[Content, Verdicts], None] | None = None
+    on_tree: Callable[[Outline, list[int]], None] | None = None
 
 
 OVERRIDES = [
     Override("", on_furniture=head_of_page_after_page),
     Override("", on_furniture=sentence_stays_whole),
     Override("", on_furniture=prominent_words_are_content),
+    Override("", on_furniture=next_row_is_content),
+    Override("", on_lines=subclause_is_no_footnote),
     Override("", on_lines=restyled_heading_starts),
     Override("", on_lines=spaced_heading_starts),
     Override("", on_lines=paragraph_starts_after_blank),
+    Override("", on_tree=text_lies_under_its_heading),
 ]
