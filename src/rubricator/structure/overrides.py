@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rubricator.geometry import nearest
 from rubricator.layout.line import TextLine
 from rubricator.lettering import LOWER
-from rubricator.structure.furniture.features import is_prominent, wraps_from
+from rubricator.structure.furniture.features import is_prominent
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.style import DocumentStyle
@@ -37,16 +37,6 @@ def head_of_page_after_page(style: DocumentStyle, chances: list[float]) -> None:
             for k in range(1, len(lines)):
                 if lines[k].page_index == lines[k - 1].page_index + 1:
                     chances[lines[k].index] = 1.0
-
-
-def sentence_stays_whole(style: DocumentStyle, chances: list[float]) -> None:
-    """The lines of one wrapped sentence are furniture only if all are, so that no paragraph loses its first or last."""
-    lines, first = style.lines, 0
-    for end in range(1, len(lines) + 1):
-        if end == len(lines) or not wraps_from(lines[end - 1], lines[end]):
-            if end - first > 1:
-                chances[first:end] = [min(chances[first:end])] * (end - first)
-            first = end
 
 
 def prominent_words_are_content(style: DocumentStyle, chances: list[float]) -> None:
@@ -89,16 +79,6 @@ def restyled_heading_starts(content: Content, verdicts: Verdicts) -> None:
             verdicts.starts[line.position] = _DECIDED
 
 
-def spaced_heading_starts(content: Content, verdicts: Verdicts) -> None:
-    """So are headings of one style with space between them."""
-    for line in content.lines:
-        before = content.near(line, -1)
-        if 0.05 < verdicts.starts[line.position] <= 0.5 and line.pitch > 1.4 * content.usual_pitch:
-            both = _is_likely(line, HEADING, verdicts) and _is_likely(before, HEADING, verdicts)
-            if both and _has_title(before):
-                verdicts.starts[line.position] = _DECIDED
-
-
 def paragraph_starts_after_blank(content: Content, verdicts: Verdicts) -> None:
     """After a short line and a blank one, a paragraph does not go on with a capital, nor at all after half a line."""
     for line in content.lines:
@@ -135,13 +115,11 @@ class Override(NamedTuple):
 
 
 OVERRIDES = [
-    Override("", on_furniture=head_of_page_after_page),
-    Override("", on_furniture=sentence_stays_whole),
-    Override("", on_furniture=prominent_words_are_content),
-    Override("", on_furniture=next_row_is_content),
-    Override("", on_lines=subclause_is_no_footnote),
-    Override("", on_lines=restyled_heading_starts),
-    Override("", on_lines=spaced_heading_starts),
-    Override("", on_lines=paragraph_starts_after_blank),
-    Override("", on_tree=text_lies_under_its_heading),
+    Override("`outlines`: outline F1 +0.038; 17 fewer content lines lost", on_furniture=prominent_words_are_content),
+    Override("13 fewer furniture lines left in", on_furniture=head_of_page_after_page),
+    Override("2 fewer content lines lost", on_furniture=next_row_is_content),
+    Override("`pages`: text block AP +0.009", on_lines=paragraph_starts_after_blank),
+    Override("`outlines`: outline F1 +0.002", on_lines=restyled_heading_starts),
+    Override("none on the real sets; it mends small clauses in a ruled grid", on_lines=subclause_is_no_footnote),
+    Override("`clauses`: clause tree F1 +0.002", on_tree=text_lies_under_its_heading),
 ]

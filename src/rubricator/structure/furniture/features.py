@@ -176,9 +176,9 @@ def _add_company(row: FeatureRows, place: _Place, band: _Company, look: _Company
 def _add_signs_of_content(row: FeatureRows, line: TextLine, style: DocumentStyle) -> None:
     lines = style.lines
     before, after = lines[max(line.index - 1, 0)], lines[min(line.index + 1, len(lines) - 1)]
-    row.add("wraps_from_above", wraps_from(before, line))
-    row.add("wraps_below", wraps_from(line, after))
-    row.add("lone_clause_number", is_lone_clause_number(line, lines))
+    row.add("wraps_from_above", _wraps_from(before, line))
+    row.add("wraps_below", _wraps_from(line, after))
+    row.add("lone_clause_number", _is_lone_clause_number(line, lines))
     row.add("prominent", is_prominent(line, style))
     row.add("in_grid", line.grid > 0)
     row.add("heads_table_rows", _heads_rows(line, after))
@@ -187,14 +187,14 @@ def _add_signs_of_content(row: FeatureRows, line: TextLine, style: DocumentStyle
     row.add("names_publication", is_high and _PUBLICATION(line.text) is not None)
 
 
-def wraps_from(above: TextLine, line: TextLine) -> bool:
+def _wraps_from(above: TextLine, line: TextLine) -> bool:
     """Whether the line goes on with a sentence of running text."""
     is_close = line.page == above.page and 0.8 < (line.baseline - above.baseline) / line.size < 1.5
     is_prose = line.letters.first == LOWER and line.phrase.count > 3 and above.phrase.count > 6
     return is_close and is_prose and line.look == above.look
 
 
-def is_lone_clause_number(line: TextLine, lines: list[TextLine]) -> bool:
+def _is_lone_clause_number(line: TextLine, lines: list[TextLine]) -> bool:
     """A "12." or "1.5" alone on a line in the middle of a page looks like a page number, but opens a clause."""
     if line.phrase.count or len(line.text) >= 10:
         return False
