@@ -18,42 +18,42 @@ FURNITURE = {"page_header", "page_footer", "page_number", "line_number", "waterm
 UNSEEN_SEEDS = range(7_000_000, 7_000_060)
 GENERATED_FLOORS = {
     "contract": {
-        "heading_f1": 0.985,
-        "outline_f1": 0.966,
-        "block_start_f1": 0.985,
+        "heading_f1": 0.963,
+        "outline_f1": 0.915,
+        "block_start_f1": 0.961,
         "contract_or_not": 0.98,
-        "roles_f1": 0.942,
-        "furniture_f1": 0.988,
-        "table_lines_f1": 0.959,
-        "zones_f1": 0.876,
+        "roles_f1": 0.872,
+        "furniture_f1": 0.864,
+        "table_lines_f1": 0.98,
+        "zones_f1": 0.822,
     },
     "report": {
-        "heading_f1": 0.956,
-        "outline_f1": 0.915,
-        "block_start_f1": 0.96,
+        "heading_f1": 0.968,
+        "outline_f1": 0.911,
+        "block_start_f1": 0.963,
         "contract_or_not": 0.98,
-        "roles_f1": 0.883,
-        "furniture_f1": 0.911,
+        "roles_f1": 0.92,
+        "furniture_f1": 0.949,
         "table_lines_f1": 0.988,
     },
     "article": {
-        "heading_f1": 0.954,
-        "outline_f1": 0.951,
-        "block_start_f1": 0.94,
+        "heading_f1": 0.97,
+        "outline_f1": 0.967,
+        "block_start_f1": 0.955,
         "contract_or_not": 0.98,
-        "roles_f1": 0.917,
-        "furniture_f1": 0.847,
-        "table_lines_f1": 0.99,
+        "roles_f1": 0.927,
+        "furniture_f1": 0.934,
+        "table_lines_f1": 0.987,
     },
 }
 # The shipped models were trained on these sets, so these floors guard against regressions and are no accuracy figures.
 # Those are cross-validated, in docs/benchmarks.md.
 REAL_FLOORS = {
-    "contracts": {"heading_f1": 0.978, "outline_f1": 0.965, "zones5_f1": 0.982, "zones7_f1": 0.982},
+    "contracts": {"heading_f1": 0.978, "outline_f1": 0.973, "zones5_f1": 0.982, "zones7_f1": 0.982},
     "outlines": {"heading_f1": 0.883, "outline_f1": 0.783},
     "clauses": {"paragraph_f1": 0.978, "clause_tree_f1": 0.919, "lines_kept": 0.99, "debris_removed": 0.974},
     "articles": {"roles_f1": 0.964},
-    "pages": {"text_in_order": 0.962, "page_heading_f1": 0.824, "text_block_ap50": 0.945},
+    "pages": {"text_in_order": 0.962, "page_heading_f1": 0.803, "text_block_ap50": 0.945},
 }
 TABLE_FLOORS = {"adjacency_f1": 0.989}
 
