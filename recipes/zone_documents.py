@@ -39,18 +39,7 @@ def zone_starts(data: Path) -> dict[Path, list]:
 
 def zone_documents(data: Path) -> dict[Path, Document]:
     options = Options(contract=False)
-    parsed = ((path, parse_file(path, options, jobs=1), starts) for path, starts in zone_starts(data).items())
-    return {
-        path: with_zones(document, starts)
-        for path, document, starts in parsed
-        if path.suffix != ".txt" or starts_fit(document, starts)
-    }
-
-
-def starts_fit(document: Document, starts: list) -> bool:
-    """Labels are positions. Where a plain text is wrapped otherwise than when it was labelled, they miss its blocks."""
-    tops = [(line.page, line.box[1]) for block in document.blocks for line in block.lines]
-    return all(any(page == own and abs(y - top) < 4 for own, top in tops) for page, y, _ in starts)
+    return {path: with_zones(parse_file(path, options, jobs=1), starts) for path, starts in zone_starts(data).items()}
 
 
 if __name__ == "__main__":
