@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rubricator.c_types import FloatBuffer
 
-_MOST_FEATURES = 256
+_MOST_FEATURES = 400
 _LOGS: list[float] = [log(max(count, 1)) for count in range(256)]
 
 
@@ -45,6 +45,17 @@ def side_by_side(parts: Sequence[Features]) -> Features:
 
 
 @final
+class StoredRows:
+    """Features in the form from which a loop can copy single rows."""
+
+    names: list[str]
+    values: FloatBuffer
+
+    def __init__(self, features: Features) -> None:
+        self.names, self.values = list(features.names), features.values.reshape(-1)
+
+
+@final
 class FeatureRows:
     """Takes the features of one item after another. Each item must add the same names in the same order."""
 
@@ -64,6 +75,15 @@ class FeatureRows:
             self._names.append(name)
         self._values[self._filled] = value
         self._filled += 1
+
+    def add_row_of(self, other: "StoredRows", index: int) -> None:
+        """All the features that an item already has."""
+        if self._rows == 0:
+            self._names += other.names
+        width = len(other.names)
+        for column in range(width):
+            self._values[self._filled + column] = other.values[index * width + column]
+        self._filled += width
 
     def end_row(self) -> None:
         self._rows += 1

@@ -8,7 +8,7 @@ Progress = Callable[[int, int], None]
 
 # The matrices are small: threads inside a process would only spin.
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_ALLOCATIONS_A_COLLECTION = 100_000
+_ALLOCATIONS_A_COLLECTION = 1_000_000
 
 
 def collect_less() -> None:

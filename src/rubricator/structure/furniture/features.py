@@ -12,7 +12,7 @@ import numpy as np
 from rubricator.geometry import clamp, nearest
 from rubricator.layout.line import TextLine
 from rubricator.lettering import CLOSE, LOWER
-from rubricator.networks.features import FeatureRows, side_by_side, soft
+from rubricator.networks.features import FeatureRows, StoredRows, soft
 from rubricator.networks.network import Inputs
 from rubricator.structure.groups import Groups, key_of
 from rubricator.structure.lines.style import DocumentStyle
@@ -80,8 +80,9 @@ def furniture_inputs(style: DocumentStyle, own: Inputs) -> Inputs:
     prose.sort()
     highest, lowest = _quantile(prose, 0.005), _quantile(prose, 0.995)
 
-    row = FeatureRows(len(style.lines))
+    row, own_rows = FeatureRows(len(style.lines)), StoredRows(own.features)
     for line in style.lines:
+        row.add_row_of(own_rows, line.index)
         place = places[line.index]
         _add_place(row, place, style.body_size)
         row.add("above_prose", clamp(soft((highest - line.baseline) / style.body_size), -2, 3))
@@ -90,7 +91,7 @@ def furniture_inputs(style: DocumentStyle, own: Inputs) -> Inputs:
         _add_signs_of_content(row, line, style)
         row.end_row()
     groups = np.array([place.band for place in places], np.int64)[:, None]
-    return Inputs(side_by_side([own.features, row.features()]), own.words, groups)
+    return Inputs(row.features(), own.words, groups)
 
 
 def _quantile(ordered: list[float], share: float) -> float:

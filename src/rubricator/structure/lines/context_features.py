@@ -11,7 +11,7 @@ from rubricator.c_types import Hash
 from rubricator.geometry import clamp
 from rubricator.layout.line import BY_CAPITALS, BY_STYLE, TextLine
 from rubricator.lettering import CLOSE, COLON, LOWER, QUOTE, STOP, UPPER, kind_at
-from rubricator.networks.features import FeatureRows, log_count, side_by_side, soft
+from rubricator.networks.features import FeatureRows, StoredRows, log_count, soft
 from rubricator.networks.network import Inputs
 from rubricator.structure.groups import Groups, Tally, key_of
 from rubricator.structure.lines.content import Content
@@ -26,8 +26,10 @@ def line_inputs(content: Content, own: Inputs) -> Inputs:
     by_look, by_opening, by_list = _group_lines(content)
     look_habits, opening_habits = Habits(content, by_look, "look_"), Habits(content, by_opening, "opening_style_")
     row, norms, cues, letter_parts = FeatureRows(len(content.lines)), _Norms(content), Cues(), LetterParts(content)
+    own_rows = StoredRows(own.features)
     words: list[Hash] = []
     for line in content.lines:
+        row.add_row_of(own_rows, line.index)
         _add_spacing(row, line, content)
         _add_fill(row, line, content)
         _add_alignment(row, line, content)
@@ -45,7 +47,7 @@ def line_inputs(content: Content, own: Inputs) -> Inputs:
         words += (line.after_marker.first, line.opening.phrase.last, _word_after_opening(line))
     chosen = np.array([line.index for line in content.lines])
     return Inputs(
-        side_by_side([own.features.rows(chosen), row.features()]),
+        row.features(),
         np.hstack([own.words[chosen], np.array(words, np.uint64).reshape(-1, 3)]),
         np.array([by_look, by_opening, by_list], np.int64).T,
     )
