@@ -26,7 +26,7 @@ from rubricator.tasks.zones.protocol import content_blocks
 from rubricator.tasks.zones.task import ZONES_TASK
 
 ZONE_METHODS = ZONES_TASK.methods
-EFFORTS = {"light": 0.02, "tfidf": 1, "roberta": 1, "hierarchical": 0.06, "transformer": 0.12}
+EFFORTS = {"light": 0.06, "tfidf": 1, "roberta": 1, "hierarchical": 0.06, "transformer": 0.12}
 
 
 @pytest.fixture

@@ -46,6 +46,15 @@ def prominent_words_are_content(style: DocumentStyle, chances: list[float]) -> N
             chances[line.index] = 0.0
 
 
+def words_in_mid_page_are_content(style: DocumentStyle, chances: list[float]) -> None:
+    """Words of the body's size that come only once are no header or footer unless they stand near the page's top or foot."""
+    for line in style.lines:
+        if chances[line.index] > FURNITURE_CHANCE and line.repeats == 0 and line.phrase.count > 2 and not line.apart:
+            is_inner = _TOP < line.baseline / line.page_height < 1 - _TOP
+            if is_inner and 0.98 < line.size / style.body_size < 2:
+                chances[line.index] = 0.0
+
+
 def next_row_is_content(style: DocumentStyle, chances: list[float]) -> None:
     """A line that comes only once, and goes on at the pace and in the look of the content above it, is content too."""
     lines = style.lines
@@ -117,6 +126,9 @@ class Override(NamedTuple):
 OVERRIDES = [
     Override("`outlines`: outline F1 +0.038; 17 fewer content lines lost", on_furniture=prominent_words_are_content),
     Override("13 fewer furniture lines left in", on_furniture=head_of_page_after_page),
+    Override(
+        "1 fewer content line lost, and 1 more furniture line left in", on_furniture=words_in_mid_page_are_content
+    ),
     Override("2 fewer content lines lost", on_furniture=next_row_is_content),
     Override("`pages`: text block AP +0.009", on_lines=paragraph_starts_after_blank),
     Override("`outlines`: outline F1 +0.002", on_lines=restyled_heading_starts),
