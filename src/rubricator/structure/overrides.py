@@ -47,7 +47,7 @@ def prominent_words_are_content(style: DocumentStyle, chances: list[float]) -> N
 
 
 def words_in_mid_page_are_content(style: DocumentStyle, chances: list[float]) -> None:
-    """Words of the body's size that come only once are no header or footer unless they stand near the page's top or foot."""
+    """Words of the body's size that come only once are no header or footer, unless near the page's top or foot."""
     for line in style.lines:
         if chances[line.index] > FURNITURE_CHANCE and line.repeats == 0 and line.phrase.count > 2 and not line.apart:
             is_inner = _TOP < line.baseline / line.page_height < 1 - _TOP
