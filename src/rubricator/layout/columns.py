@@ -7,7 +7,7 @@ from math import floor
 from typing import final
 
 from rubricator.geometry import Rectangle, count_below, median
-from rubricator.layout.runs import AS_DRAWN, BY_BASELINE, Column, Run, column_of
+from rubricator.layout.runs import AS_DRAWN, BY_BASELINE, Column, Run, column_of, parts_of
 
 _PROSE_EMS = 7.5
 _CLEARANCE = 3.0
@@ -45,10 +45,8 @@ def find_columns(column: Column, obstacles: list[Rectangle], depth: int = 0) -> 
     inside: list[Run] = [run for run in column.runs if run in section]
     outside: list[Run] = [run for run in column.runs if run not in section]
     above, below = [run for run in outside if run.baseline <= top], [run for run in outside if run.baseline > top]
-    sides = [run for run in inside if run.left <= divide], [run for run in inside if run.left > divide]
-    parts = [Column(above, column.left, column.right)] if above else []
-    parts += [column_of(side) for side in sides if side]
-    parts += [Column(below, column.left, column.right)] if below else []
+    sides = [[run for run in inside if run.left <= divide], [run for run in inside if run.left > divide]]
+    parts = parts_of(column, above, sides, below)
     return [region for part in parts for region in find_columns(part, obstacles, depth + 1)]
 
 

@@ -3,7 +3,7 @@
 # Compiled with Cython.
 
 from rubricator.geometry import HeightIndex, Rectangle, median, nearest
-from rubricator.layout.runs import Column, Run, column_of
+from rubricator.layout.runs import Column, Run, parts_of
 
 _FEWEST_CELLS = 4
 _LONGEST_LABEL_EMS = 14.0
@@ -23,9 +23,7 @@ def around_grids(column: Column, grids: list[Rectangle]) -> list[Column]:
         left = [run for run in beside if (run.left + run.right) / 2 <= grid.left]
         right = [run for run in beside if (run.left + run.right) / 2 > grid.left]
         below = [run for run in runs if run.baseline >= grid.bottom]
-        parts = [Column(above, column.left, column.right)] if above else []
-        parts += [column_of(side) for side in (left, inside, right) if side]
-        parts += [Column(below, column.left, column.right)] if below else []
+        parts = parts_of(column, above, [left, inside, right], below)
         others = [other for other in grids if other is not grid]
         return [region for part in parts for region in around_grids(part, others)]
     return [column]

@@ -14,7 +14,7 @@ from rubricator.layout.rules import find_grids, find_rules
 from rubricator.layout.runs import Column, Run, column_of, find_runs, longest_word
 from rubricator.layout.surroundings import note_surroundings
 from rubricator.read.page import HORIZONTAL, frame_size
-from rubricator.read.words import PageWords, Word
+from rubricator.read.words import PageWords, Word, span_end
 
 _LEFTWARD_SHARE = 0.7  # of the words; a page in two languages stays as it is
 _WIDE_GAP = 1.4  # ems
@@ -120,9 +120,8 @@ def _measure(line: TextLine) -> None:
 def _mark_raised(words: list[Word]) -> None:
     """A few words in one style are raised against the word before them, or at the start of a line the word after."""
     first = 0
-    for end in range(1, len(words) + 1):
-        if end < len(words) and (words[end].style is words[first].style or words[end].style == words[first].style):
-            continue
+    while first < len(words):
+        end = span_end(words, first)
         if end - first > _MOST_RAISED_WORDS:
             raised = False
         elif first > 0:

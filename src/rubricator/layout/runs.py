@@ -51,6 +51,14 @@ def column_of(runs: list[Run]) -> Column:
     return column
 
 
+def parts_of(column: Column, above: list[Run], sides: list[list[Run]], below: list[Run]) -> list[Column]:
+    """The parts that hold any runs, in reading order. Those above and below the sides keep the column's edges."""
+    parts = [Column(above, column.left, column.right)] if above else []
+    parts += [column_of(side) for side in sides if side]
+    parts += [Column(below, column.left, column.right)] if below else []
+    return parts
+
+
 def find_runs(words: list[Word]) -> list[Run]:
     runs: list[Run] = []
     first = 0

@@ -2,7 +2,7 @@
 
 # Compiled with Cython.
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import asinh, log
 from typing import NamedTuple, final
 
@@ -20,13 +20,6 @@ class Features(NamedTuple):
 
     names: tuple[str, ...]
     values: NDArray[np.float32]
-
-    @classmethod
-    def of_columns(cls, columns: Mapping[str, ArrayLike], count: int) -> "Features":
-        values = np.empty((len(columns), count), np.float32)
-        for row, column in zip(values, columns.values(), strict=True):
-            row[:] = column
-        return cls(tuple(columns), values.T)
 
     def rows(self, chosen: ArrayLike) -> "Features":
         return Features(self.names, self.values.take(np.asarray(chosen, int), axis=0))

@@ -54,3 +54,11 @@ class Unread(NamedTuple):
 
     typed: PageWords
     pasted: tuple[Rectangle, ...] = ()
+
+
+def span_end(words: list[Word], first: int) -> int:
+    """The place of the first word after the `first` that has another style. The count of words if none has."""
+    style, place = words[first].style, first + 1
+    while place < len(words) and (words[place].style is style or words[place].style == style):
+        place += 1
+    return place

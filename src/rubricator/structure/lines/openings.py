@@ -7,7 +7,8 @@ import re
 from rubricator.layout.faces import Face, face_of
 from rubricator.layout.line import BY_CAPITALS, BY_PUNCTUATION, BY_STYLE, Opening, TextLine
 from rubricator.lettering import UPPER, Phrase
-from rubricator.structure.lines.style import offset_of, span_end
+from rubricator.read.words import span_end
+from rubricator.structure.lines.style import offset_of
 
 _LONGEST = 170
 _NEXT_WORDS = 6
@@ -27,7 +28,7 @@ def find_opening(line: TextLine, following: TextLine | None, runs_on: bool) -> O
     start, first, face = line.text_start, 0, line.opening_face
     if start == 0 and line.letters.first != UPPER and line.span_count == 1:
         return Opening(face)
-    while (end := span_end(line, first)) < len(line.words) and offset_of(line, end) <= start + 1:
+    while (end := span_end(line.words, first)) < len(line.words) and offset_of(line, end) <= start + 1:
         first, face = end, face_of(line.words[end].style)
 
     text, restyled_at = line.text, _style_change(line, end, face)
@@ -51,7 +52,7 @@ def _style_change(line: TextLine, first: int, face: Face) -> int:
     It is past any phrase's reach if plain words lead up to emphasised ones, since those are no heading.
     """
     while first < len(line.words):
-        end = span_end(line, first)
+        end = span_end(line.words, first)
         other: Face = line.opening_face if first == 0 else face_of(line.words[first].style)
         if not other.is_like(face) and _HAS_LETTERS(line.text, offset_of(line, first), offset_of(line, end)):
             return len(line.text) + _LONGEST if other.emphasis() and not face.emphasis() else offset_of(line, first)

@@ -11,6 +11,7 @@ from rubricator.layout.faces import Face, face_of
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.lettering import Letters, Phrase
 from rubricator.read.page import frame_size
+from rubricator.read.words import span_end
 from rubricator.structure.groups import Groups, Tally, key_of
 
 _MOSTLY = 0.6
@@ -110,14 +111,6 @@ def _count_in_place(lines: list[TextLine], shift: float) -> None:
         lines[k].repeats_in_place = max(lines[k].repeats_in_place, places.sizes[place_of[k]] - 1)
 
 
-def span_end(line: TextLine, first: int) -> int:
-    """The place of the first word after the `first` that has another style. The count of words if none has."""
-    style, place = line.words[first].style, first + 1
-    while place < len(line.words) and (line.words[place].style is style or line.words[place].style == style):
-        place += 1
-    return place
-
-
 def offset_of(line: TextLine, place: int) -> int:
     """Where a word starts in the line's text, or after the last word, where the text ends."""
     return line.words[place].start if place < len(line.words) else len(line.text)
@@ -129,7 +122,7 @@ def _summarise_spans(line: TextLine, face: Face) -> None:
     line.span_count, line.largest_size = 0, 1.0
     first, longest = 0, 0
     while first < len(line.words):
-        end = span_end(line, first)
+        end = span_end(line.words, first)
         length = offset_of(line, end) - offset_of(line, first)
         if line.words[first].style is not face.style:
             face = face_of(line.words[first].style)
