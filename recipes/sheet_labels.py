@@ -22,7 +22,7 @@ _ROLES_OF = {
 
 
 def labelled(split: str, kind: str) -> Iterator[tuple[Entry, dict]]:
-    """The documents that have labels of this kind: "page_blocks", "outline" or "zone_starts"."""
+    """The documents that have labels of this kind: "page_blocks", "outline", "zone_starts" or "rendered_zones"."""
     for entry in read_corpus():
         if entry.split == split and (labels := model_labels(kind).get(entry.hash[:16])):
             yield entry, labels

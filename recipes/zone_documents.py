@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from corpus import read_corpus
+from exact.places import pdf_of
 from msgspec.structs import replace
 from sheet_labels import labelled
 from sources import model_labels, read_gold
@@ -58,6 +59,17 @@ def corpus_documents(corpus: Path, split: str) -> tuple[dict[str, Document], dic
             else:
                 others[name] = document
     return contracts, others
+
+
+def rendered_contracts(corpus: Path) -> dict[str, Document]:
+    """Those that we printed from their sources. Other fonts would move the labels, which a page count may show."""
+    contracts = {}
+    for entry, labels in labelled("train", "rendered_zones"):
+        options = Options(contract=False, pages=((1, labels["last_page"]),), ocr="off")
+        document = parse_file(pdf_of(entry, corpus), options, jobs=1)
+        if document.source.page_count == labels["page_count"]:
+            contracts[f"corpus/{entry.hash[:16]}"] = with_zones(document, labels["rendered_zones"])
+    return contracts
 
 
 def foreign_documents(corpus: Path) -> dict[str, Document]:

@@ -27,7 +27,7 @@ def styled_page(pieces: list[Piece], seed: str) -> str:
     _number_headings([piece for piece in pieces if piece.kind == "heading"], dice)
     body = _body(pieces, dice.choice(_BULLETS), dice.choice(["<br>", "<br>", "<br>", " – ", ". ", " "]))
     name = unescape(title or next((piece.html for piece in pieces if piece.kind == "heading"), ""))
-    sheet = _page_rules(name, dice) + _text_rules(dice)
+    sheet = _page_rules(name, dice) + text_rules(dice)
     front = f"<h1>{title}</h1>" if title else ""
     return f"<!doctype html><meta charset=utf-8><style>{sheet}</style>{front}<main>{body}</main>"
 
@@ -118,7 +118,7 @@ def _page_rules(name: str, dice: Random) -> str:
     return f"@page {{size: {dice.choice(['A4', 'A4', 'letter'])}; margin: {margins}; {boxes}}}"
 
 
-def _text_rules(dice: Random) -> str:
+def text_rules(dice: Random) -> str:
     columns = dice.random() < 0.22
     font, size = (
         dice.choice(_SERIFS + _SANS),
