@@ -33,7 +33,7 @@ def test_json_as_a_windows_editor_saves_it(contract, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"schema_version":1', '"schema_version":99', "upgrade"),
+        ('"schema_version":2', '"schema_version":99', "upgrade"),
         ('"role":"title"', '"role":"titel"', r"titel.*blocks\[1\]\.role"),
         ('"parent":null', '"parent":"b9"', "not an earlier block"),
         ('"id":"b2"', '"id":"b1"', "two blocks"),

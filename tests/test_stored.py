@@ -58,7 +58,7 @@ def limited_to(stored, written):
 def test_json_opens_whole(path):
     document = rubricator.load(path)
     stored, written = json.loads(path.read_text(encoding="utf-8")), json.loads(rubricator.to_json(document))
-    assert limited_to(stored, written) == stored
+    assert limited_to(stored, written) == stored | {"schema_version": rubricator.document.SCHEMA_VERSION}
     assert document.find("1(a)")[0].role == "list_item"
 
 

@@ -33,6 +33,7 @@ Role = Literal[
     "page_number",
     "line_number",
     "watermark",
+    "code",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
 FURNITURE: frozenset[Role] = frozenset({"page_header", "page_footer", "page_number", "line_number", "watermark"})
@@ -72,6 +73,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     hidden: bool = False
     link: str | None = None
     superscript: bool = False
+    subscript: bool = False
 
 
 class NoteMark(Struct, frozen=True, gc=False):
@@ -85,7 +87,8 @@ class NoteMark(Struct, frozen=True, gc=False):
 class Block(Struct, frozen=True, gc=False):
     """A heading, paragraph, table or other unit. Its text includes its number or bullet.
 
-    A table has `cells`, row by row. A caption has in `caption_of` the id of its figure, table or formula.
+    A table has `cells`, row by row. A caption has in `caption_of` the id of its figure, table or formula. A formula
+    has its `latex`, if that could be built.
     """
 
     id: str
@@ -103,6 +106,7 @@ class Block(Struct, frozen=True, gc=False):
     cells: tuple[Cell, ...] = ()
     caption_of: str | None = None
     note_marks: tuple[NoteMark, ...] = ()
+    latex: str | None = None
 
     @property
     def page(self) -> int | None:

@@ -17,7 +17,7 @@ from rubricator.document.map import ContentsLink, Reference, Term
 if TYPE_CHECKING:
     from rubricator.document.clauses import ClauseIndex
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 PageProblem = Literal["no_text", "garbled_text", "damaged", "needs_ocr", "unsure_ocr", "too_large"]
 _PROBLEMS: dict[PageProblem, str] = {

@@ -50,7 +50,7 @@ def from_json(data: bytes, name: str) -> Document:
     data = data.removeprefix(BOM_UTF8)
     try:
         version = msgspec.json.decode(data, type=_Versioned, strict=False).schema_version
-        if version != SCHEMA_VERSION:
+        if not 1 <= version <= SCHEMA_VERSION:
             raise InvalidFileError(name, f"schema version {version} is unknown to this release; upgrade Rubricator")
         document = msgspec.json.decode(data, type=Document, strict=False)
     except UnicodeDecodeError:
@@ -74,7 +74,8 @@ def from_json(data: bytes, name: str) -> Document:
     for block in document.blocks:
         if fault := _fault(block, depths):
             raise InvalidFileError(name, f"block {block.id!r}: {fault}")
-    return document
+    # Version 2 only adds to version 1.
+    return msgspec.structs.replace(document, schema_version=SCHEMA_VERSION)
 
 
 def _line_at(data: bytes, offset: int) -> int:

@@ -12,7 +12,7 @@ from rubricator.networks.network import Matrix, sigmoid, softmax
 
 # The network scores these, then the start of a block, then a run-in heading. Its "page_footer" stands for any
 # furniture that the furniture network let through.
-CLASSES: tuple[Role, ...] = (*(role for role in ROLES if role not in FURNITURE), "page_footer")
+CLASSES: tuple[Role, ...] = (*(role for role in ROLES if role not in {*FURNITURE, "code"}), "page_footer")
 HEADING, PARAGRAPH, LIST_ITEM, TABLE, STRAY = map(
     CLASSES.index, ("heading", "paragraph", "list_item", "table", "page_footer")
 )
