@@ -6,8 +6,9 @@ from collections import Counter
 from pathlib import Path
 
 import torch
+from made_up_zones import made_up_contracts
 from report import score
-from zone_documents import corpus_documents, foreign_documents, zone_documents
+from zone_documents import corpus_documents, foreign_documents, rendered_contracts, zone_documents
 
 import rubricator
 from rubricator.document import Document
@@ -93,6 +94,7 @@ def main() -> None:
     torch.set_num_threads(1)
     contracts = {name_of(path): document for path, document in zone_documents(options.data).items()}
     more_contracts, more_others = corpus_documents(options.corpus, "train")
+    more_contracts |= rendered_contracts(options.corpus) | made_up_contracts()
     others = foreign_documents(options.corpus) | more_others | other_documents(options.data)
     contracts, others = contracts | more_contracts, {name: one for name, one in others.items() if content_blocks(one)}
     if options.folds:
