@@ -38,6 +38,7 @@ def to_coco(document: Document, *, dpi: int = DPI) -> bytes:
                     "parent": block.parent,
                     "caption_of": block.caption_of,
                     "text": wordings[block.id].cut(start, end),
+                    **({"latex": block.latex} if block.latex else {}),
                 }
             )
     content = {

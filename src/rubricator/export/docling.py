@@ -9,6 +9,7 @@ from rubricator.document import FURNITURE, Block, Box, Document, Region, Role
 from rubricator.document.bullets import bullet_length
 from rubricator.document.table import grid_size
 from rubricator.export.controls import escaped
+from rubricator.export.latex import usable_latex
 from rubricator.export.portions import parts_of
 from rubricator.export.wording import Wording, marked, source_stem
 
@@ -22,6 +23,7 @@ _LABELS: dict[Role, str] = {
     "list_item": "list_item",
     "caption": "caption",
     "formula": "formula",
+    "code": "code",
     "footnote": "footnote",
     "reference": "reference",
     **dict.fromkeys(FURNITURE, "page_header"),
@@ -79,6 +81,9 @@ class _Tree:
     def _add_text(self, parent: Item, document: Document, block: Block) -> Item:
         text = marked(block)
         fields: Item = {"label": _LABELS.get(block.role, "text"), "orig": text, "text": text}
+        if latex := usable_latex(block):
+            places = [_place(region, 0, len(latex)) for region in block.regions]
+            return self._add(parent, "texts", prov=places, **fields | {"text": latex})
         if block.role in FURNITURE:
             fields["content_layer"] = "furniture"
         elif block.role == "heading":

@@ -1,6 +1,8 @@
 """One HTML page that needs no other file: nested sections, an outline, and links for references, terms and notes."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
@@ -8,12 +10,14 @@ from urllib.parse import quote
 from rubricator.document import FURNITURE, Block, Document
 from rubricator.document.bullets import bullet_length
 from rubricator.export.controls import visible
+from rubricator.export.latex import usable_latex
 from rubricator.export.markup import (
     Layer,
     Mark,
     as_element,
     as_html_text,
     nest,
+    picture_address,
     start_tag,
     style_layers,
     table_rows,
@@ -24,22 +28,26 @@ from rubricator.export.wording import marked, source_name
 _DEEPEST_HEADING = 6
 _LONGEST_HINT = 240
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_PICTURES_POLICY = f"{_POLICY}; img-src 'self' file:"
 _FIGURES = frozenset({"figure", "table", "formula"})
 
 
-def to_html(document: Document, *, keep_furniture: bool = False) -> str:
-    """Each block's element has the block's id. Document text is escaped, and the page may load and run nothing."""
+def to_html(document: Document, *, keep_furniture: bool = False, images: Mapping[str, str] | None = None) -> str:
+    """Each block's element has the block's id. Document text is escaped, and the page may load and run nothing.
+
+    `images` has the paths of the figures' pictures by their ids, as `save_figures` gives them. Those it may load.
+    """
     title = next((marked(block) for block in document.blocks if block.role == "title"), None)
     lines = [
         "<!DOCTYPE html>",
         '<html><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_PICTURES_POLICY if images else _POLICY}">',
         f"<title>{escape(title or source_name(document), quote=False)}</title>",
         f"<style>\n{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style></head><body>",
         *_outline(document),
         "<main>",
-        *_Body(document).lines(keep_furniture),
+        *_Body(document, images or {}).lines(keep_furniture),
         "</main></body></html>",
     ]
     return visible("\n".join(lines) + "\n")
@@ -99,8 +107,8 @@ def _hint(block: Block, start: int) -> str:
 
 
 class _Body:
-    def __init__(self, document: Document) -> None:
-        self._document, self._anchors = document, _anchors(document)
+    def __init__(self, document: Document, images: Mapping[str, str]) -> None:
+        self._document, self._anchors, self._images = document, _anchors(document), images
         self._positions = {block.id: position for position, block in enumerate(document.blocks)}
         self._title_levels = any(block.role == "title" for block in document.blocks)
 
@@ -144,6 +152,9 @@ class _Body:
             return [f"{_open('li', block, None if start else 'numbered')}<p>{_inline(block, layers, start)}</p>"]
         if block.role in _FIGURES:
             return self._figure(block, layers)
+        if block.role == "code":
+            code = nest(block.text, 0, len(block.text), layers, partial(escape, quote=False), as_element)
+            return [f"{_open('pre', block)}<code>{code}</code></pre>"]
         if block.cells:
             return [_open("table", block, block.role), *table_rows(block, layers), "</table>"]
         tag = "aside" if block.role == "footnote" else "p"
@@ -156,7 +167,10 @@ class _Body:
         if block.cells:
             content = ["<table>", *table_rows(block, layers), "</table>"]
         else:
-            content = [f"<p>{_inline(block, layers)}</p>"] if block.text else []
+            attributes = [("class", "labels" if block.role == "figure" else None), ("data-latex", usable_latex(block))]
+            content = [f"{start_tag('p', attributes)}{_inline(block, layers)}</p>"] if block.text else []
+        if path := self._images.get(block.id):
+            content.insert(0, start_tag("img", [("src", picture_address(path)), ("alt", "Figure")]))
         captions = [caption for caption in self._document.captions(block) if caption.role == "caption"]
         written = [f"{_open('p', caption)}{_inline(caption, self._layers(caption))}</p>" for caption in captions]
         if written:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -10,20 +10,37 @@ from rubricator.document import FURNITURE, Block, Cell, Document, Line
 from rubricator.document.bullets import bullet_length
 from rubricator.export import escaping
 from rubricator.export.controls import visible
-from rubricator.export.markup import Layer, Mark, as_element, nest, style_layers, table_rows, without_bold
-from rubricator.export.wording import blanked
+from rubricator.export.markup import (
+    Layer,
+    Mark,
+    as_element,
+    nest,
+    picture_address,
+    style_layers,
+    table_rows,
+    without_bold,
+)
+from rubricator.export.wording import blanked, marked
 
 _DEEPEST_HEADING = 6
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _ASTERISKS = {"strong": "**", "em": "*"}
 _PAGE, _CODE, _ESCAPED = "page", "code", "escaped"
 _PAGE_MARK = re.compile(r"<!-- page -?\d+ -->")
+_BACKTICKS = re.compile("`+")
 
 
-def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks: bool = False) -> str:
+def to_markdown(
+    document: Document,
+    *,
+    keep_furniture: bool = False,
+    page_marks: bool = False,
+    images: Mapping[str, str] | None = None,
+) -> str:
     """Document text is escaped, so it never becomes a link, an image, a formula or HTML.
 
-    `page_marks` writes `<!-- page 3 -->` wherever the page changes, inside a paragraph or table too.
+    `page_marks` writes `<!-- page 3 -->` wherever the page changes, inside a paragraph or table too. `images` has the
+    paths of the figures' pictures by their ids, as `save_figures` gives them.
     """
     parts = []
     # For each block, the heading level and the list depth that its children start from.
@@ -39,18 +56,28 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
         elif role == "list_item":
             place = level, depth + 1
         inside[block.id] = place
-        if not block.text or (role in FURNITURE and not keep_furniture):
+        if not (block.text or role == "figure") or (role in FURNITURE and not keep_furniture):
             continue
         layers, indent = style_layers(block), "  " * depth
+        verbatim = _verbatim(block) if role == "code" or block.latex else None
         if escaping.may_link(block.text):
             layers += filter(None, [_guards(block.text, layers)])
         if page_marks and block.page:
             if block.page != page:
                 parts.append(indent + _page_mark(block.page))
-            places = block.cells or block.lines
+            places = () if verbatim else block.cells or block.lines
             layers += filter(None, [_page_breaks(places)])
             page = places[-1].page if places else block.page
-        if role in ("heading", "title"):
+        open_depth = place[1]
+        if verbatim:
+            parts.append("\n".join(line and indent + line for line in verbatim.split("\n")))
+            continue
+        if role == "figure":
+            parts.append(indent + _figure_mark(block, images or {}))
+            if not block.text:
+                continue
+            part = f"{indent}> {escaping.as_paragraph(_inline(block, layers), f'{indent}> ')}"
+        elif role in ("heading", "title"):
             marks, text = "#" * min(level + 1, _DEEPEST_HEADING), _inline(block, without_bold(layers))
             part = f"{marks} {text[:-1]}\\#" if text.endswith("#") else f"{marks} {text}"
         elif role == "list_item":
@@ -62,8 +89,21 @@ def to_markdown(document: Document, *, keep_furniture: bool = False, page_marks:
             part = indent + escaping.as_paragraph(_inline(block, layers), indent)
         # In a block of HTML, a backslash would show.
         parts.append(part if block.cells and part.endswith("</table>") else escaping.without_maths(part))
-        open_depth = place[1]
     return visible("\n\n".join(parts) + "\n") if parts else ""
+
+
+def _verbatim(block: Block) -> str | None:
+    """Code in a fence that is longer than any in its text, or a formula's LaTeX. Neither can hold a mark."""
+    if block.role == "code":
+        fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(block.text))])
+        return f"{fence}\n{marked(block)}\n{fence}"
+    from rubricator.export.latex import as_display_maths
+
+    return as_display_maths(block)
+
+
+def _figure_mark(figure: Block, images: Mapping[str, str]) -> str:
+    return f"![Figure]({picture_address(images[figure.id])})" if figure.id in images else "<!-- figure -->"
 
 
 def _guards(text: str, layers: list[Layer]) -> Layer:

@@ -32,16 +32,16 @@ Wrap = Callable[[Mark, str], str]
 
 
 def style_layers(block: Block, anchors: Iterable[Mark] = ()) -> list[Layer]:
-    """Struck text, links, bold, italic and superscripts. `anchors` go where the file has no link of its own."""
+    """Struck text, links, bold, italic and scripts. `anchors` go where the file has no link of its own."""
     for span in block.spans:
-        if span.bold or span.italic or span.struck or span.link or span.superscript:
+        if span.bold or span.italic or span.struck or span.link or span.superscript or span.subscript:
             return _layers(block, list(anchors))
     return _layers(block, list(anchors)) if anchors else []
 
 
 def _layers(block: Block, anchors: Layer) -> list[Layer]:
     text = block.text
-    struck, links, bold, italic, raised = [], [], [], [], []
+    struck, links, bold, italic, raised, lowered = [], [], [], [], [], []
     for span in block.spans:
         if span.struck:
             struck.append(Mark(span.start, span.end, "del"))
@@ -54,10 +54,11 @@ def _layers(block: Block, anchors: Layer) -> list[Layer]:
             italic.append(Mark(span.start, span.end, "em"))
         if span.superscript and text[span.start : span.end].strip() not in _ORDINAL:
             raised.append(Mark(span.start, span.end, "sup"))
+        elif span.subscript:
+            lowered.append(Mark(span.start, span.end, "sub"))
     links = _without_overlaps(_merged(text, links), anchors) if links or anchors else []
-    return [
-        layer if layer is links else _merged(text, layer) for layer in (struck, links, bold, italic, raised) if layer
-    ]
+    layers = (struck, links, bold, italic, raised, lowered)
+    return [layer if layer is links else _merged(text, layer) for layer in layers if layer]
 
 
 def _merged(text: str, marks: Layer) -> Layer:
@@ -115,6 +116,11 @@ _shared_start_tag = lru_cache(maxsize=1024)(start_tag)
 
 def as_element(mark: Mark, inner: str) -> str:
     return f"{_shared_start_tag(mark.tag, mark.attributes)}{inner}</{mark.tag}>"
+
+
+def picture_address(path: str) -> str:
+    """A file's path as a relative address, whatever signs it holds."""
+    return quote(path, errors="surrogateescape")
 
 
 def as_html_text(text: str) -> str:

@@ -17,6 +17,7 @@ _COLORS: dict[Role, tuple[int, int, int]] = {
     "list_item": (0, 130, 90),
     "table": (200, 120, 0),
     "figure": (200, 120, 0),
+    "code": (0, 125, 150),
     **dict.fromkeys(FURNITURE, (120, 120, 120)),
 }
 _OTHER_COLOR = (110, 70, 190)

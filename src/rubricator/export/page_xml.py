@@ -5,7 +5,7 @@ import zipfile
 from collections import defaultdict
 
 from rubricator.document import FURNITURE, Block, Box, Cell, Document, Role
-from rubricator.export.elements import Element, add, root_element, serialise
+from rubricator.export.elements import Element, add, legal, root_element, serialise
 from rubricator.export.portions import Part, Picture, parts_by_page, pictures_of
 from rubricator.export.settings import DPI
 from rubricator.export.wording import Wording
@@ -100,6 +100,8 @@ class _PageWriter:
             self._add_cells(region, picture, block, cells)
         elif part.start < part.end:
             self._add_lines(_add_area(region, "TextRegion", f"{name}_text", picture, part.region.box), picture, part)
+        if block.latex:
+            region.set("comments", legal(block.latex))
 
     def _add_lines(self, region: Element, picture: Picture, part: Part) -> None:
         wording = self._wordings[part.block.id]

@@ -27,6 +27,7 @@ _COLUMNS = pa.schema(
         "cells": pa.list_(pa.struct({"text": _TEXT, **_GRID, "header": pa.bool_(), **_PLACE})),
         "caption_of": _TEXT,
         "footnotes": pa.list_(_TEXT),
+        "latex": _TEXT,
     }
 )
 

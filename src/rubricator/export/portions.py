@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rubricator.document import Block, Box, Document, Line, Page, Region
 from rubricator.document.boxes import holds_centre
-from rubricator.export.wording import source_stem, trimmed
+from rubricator.export.wording import source_stem, trimmed_part
 
 
 class Part(NamedTuple):
@@ -26,7 +26,7 @@ def parts_of(block: Block) -> list[Part]:
         return []
     ordered = sorted(block.lines, key=lambda line: line.start)
     if len(block.regions) == 1:
-        return [Part(block, 0, block.regions[0], *trimmed(block.text, 0, len(block.text)), ordered)]
+        return [Part(block, 0, block.regions[0], *trimmed_part(block, 0, len(block.text)), ordered)]
     lines: list[list[Line]] = [[] for _ in block.regions]
     current = 0
     for line in ordered:
@@ -36,7 +36,7 @@ def parts_of(block: Block) -> list[Part]:
     parts, end = [], len(block.text)
     for index in reversed(range(len(lines))):
         start = 0 if index == 0 else min(lines[index][0].start, end) if lines[index] else end
-        parts.append(Part(block, index, block.regions[index], *trimmed(block.text, start, end), lines[index]))
+        parts.append(Part(block, index, block.regions[index], *trimmed_part(block, start, end), lines[index]))
         end = start
     return parts[::-1]
 

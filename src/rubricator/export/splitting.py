@@ -10,7 +10,7 @@ from rubricator.document import Block
 from rubricator.export.measures import Measure
 from rubricator.export.plain_text import gap_between
 from rubricator.export.sentences import sentence_starts
-from rubricator.export.wording import STRUCK_CLOSES, STRUCK_OPENS, Wording, trimmed
+from rubricator.export.wording import STRUCK_CLOSES, STRUCK_OPENS, Wording, trimmed, trimmed_part
 
 # What a cut costs. Most of those between two blocks cost the second's depth in the tree, which is less than these.
 _LINE, _TIE, _SENTENCE, _PHRASE, _COMMA, _WORD, _IN_WORD = range(10**9, 10**9 + 7)
@@ -23,6 +23,7 @@ _PATTERNS = {
     _WORD: re.compile(r"\s+"),
     _IN_WORD: re.compile(r"\S{40}"),
 }
+_BEFORE_INDENT = re.compile(r"\n(?:[ \t]*+\n)*+")
 _SPACES = re.compile(r"\s*")
 _MOST_SAVED_A_CHARACTER = len(STRUCK_OPENS + STRUCK_CLOSES) + 1
 
@@ -92,7 +93,8 @@ class Run:
     def _cuts_inside(self, index: int, kind: int) -> list[int]:
         if (index, kind) not in self._inner:
             text = self._blocks[index].text
-            cuts = sentence_starts(text) if kind == _SENTENCE else [at.end() for at in _PATTERNS[kind].finditer(text)]
+            pattern = _BEFORE_INDENT if kind == _LINE and self._blocks[index].role == "code" else _PATTERNS.get(kind)
+            cuts = [at.end() for at in pattern.finditer(text)] if pattern else sentence_starts(text)
             opens, closes = trimmed(text, 0, len(text))
             self._inner[index, kind] = [self._starts[index] + cut for cut in cuts if opens < cut < closes]
         return self._inner[index, kind]
@@ -101,7 +103,8 @@ class Run:
         texts, pieces = [], []
         for index in range(bisect_right(self._starts, start) - 1, bisect_left(self._starts, end)):
             block, offset = self._blocks[index], self._starts[index]
-            opens, closes = trimmed(block.text, max(start - offset, 0), end - offset)
+            opens, closes = trimmed_part(block, max(start - offset, 0), end - offset)
+            opens = max(opens, start - offset)
             if opens < closes:
                 pieces.append(Piece(block, opens, closes))
                 texts += [self._wordings[index].cut(opens, closes), self._gaps[index]]

@@ -9,7 +9,7 @@ from rubricator.document import Block, Document
 
 STRUCK_OPENS, STRUCK_CLOSES = "<del>", "</del>"
 LONGEST_CONTEXT = 1000
-_TWO_DIGITS = re.compile(r"\d\d").match
+_TWO_NUMBERS = re.compile(r"\d[-+−–]?\d").match
 
 
 class Wording:
@@ -59,6 +59,15 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     return start, start + len(part.strip())
 
 
+def trimmed_part(block: Block, start: int, end: int) -> tuple[int, int]:
+    """As `trimmed`, but a line of code keeps its indent."""
+    start, end = trimmed(block.text, start, end)
+    opening = start
+    while block.role == "code" and opening and block.text[opening - 1] in " \t":
+        opening -= 1
+    return opening if start < end and block.text[opening - 1 : opening] in ("", "\n") else start, end
+
+
 def blanked(text: str, ranges: Iterable[tuple[int, int]]) -> str:
     """With spaces in these ranges, so that all offsets stay true."""
     letters = list(text)
@@ -77,9 +86,12 @@ def source_stem(document: Document) -> str:
 
 
 def _carets(block: Block) -> list[tuple[int, str]]:
-    """A raised digit after a digit, be it a power or a footnote's marker, would read as a part of the number."""
-    raised = (span.start for span in block.spans if span.superscript and span.start)
-    return [(start, "^") for start in raised if _TWO_DIGITS(block.text, start - 1)]
+    """A raised digit after a digit, be it a power or a footnote's marker, would read as a part of the number.
+
+    So would a lowered one, which gets an underscore.
+    """
+    scripts = (span for span in block.spans if (span.superscript or span.subscript) and span.start)
+    return [(one.start, "^" if one.superscript else "_") for one in scripts if _TWO_NUMBERS(block.text, one.start - 1)]
 
 
 def _missing_tabs(block: Block) -> list[tuple[int, str]]:

@@ -57,6 +57,7 @@ def _add_block(parent: Element, document: Document, block: Block, order: int) ->
         citation=document.citation(block) if block.number else None,
         runIn=block.run_in,
         captionOf=block.caption_of,
+        latex=block.latex,
         confidence=block.confidence,
     )
     for label in block.labels:

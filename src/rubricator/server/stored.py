@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 import msgspec
 
-from rubricator.document import Document
+from rubricator.document import SCHEMA_VERSION, Document
 from rubricator.errors import FileAccessError, first_line
 from rubricator.files import read_file
 from rubricator.options import Options
@@ -60,7 +60,9 @@ class Stored:
         return (self.folder / DECRYPTED).exists()
 
     def parsed(self) -> Document:
-        return msgspec.json.decode(read_file(self.folder / PARSED), type=Document)
+        document = msgspec.json.decode(read_file(self.folder / PARSED), type=Document)
+        # An earlier release may have stored it, and a correction can give it what only this version has.
+        return msgspec.structs.replace(document, schema_version=SCHEMA_VERSION)
 
     def review(self) -> Review:
         return after_steps(Review.of(self.parsed()), map(msgspec.json.Decoder(Step).decode, self.steps))

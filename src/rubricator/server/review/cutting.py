@@ -10,17 +10,20 @@ from rubricator.document import Block, Cell, Line, Region, Role, Span
 from rubricator.document.boxes import enclosing
 from rubricator.document.numbering import read_marker
 from rubricator.document.table import grid_size
-from rubricator.export.wording import trimmed
+from rubricator.export.wording import trimmed_part
+from rubricator.server.review.indents import indented, unindented
 
 Range = TypeVar("Range", Line, Span, Cell)
 
-_KEEP_LINE_BREAKS: frozenset[Role] = frozenset({"table", "figure", "formula", "form", "signature"})
+_KEEP_LINE_BREAKS: frozenset[Role] = frozenset({"table", "figure", "formula", "form", "signature", "code"})
 _AS_SPACES = str.maketrans("\n\t", "  ")
 _SAME_ROW = 2.0  # points
 
 
 def with_role(block: Block, role: Role) -> Block:
-    """With the number, cells and line breaks that go with the role."""
+    """With the number, cells, LaTeX, line breaks and indents that go with the role."""
+    if role != block.role and "code" in (role, block.role):
+        block = indented(block) if role == "code" else unindented(block)
     marker = read_marker(block.text) if role in ("heading", "list_item") else None
     keeps_number = role in ("heading", "list_item") and block.number and len(block.number) <= len(block.text)
     return replace(
@@ -29,12 +32,13 @@ def with_role(block: Block, role: Role) -> Block:
         text=block.text if role in _KEEP_LINE_BREAKS else block.text.translate(_AS_SPACES),
         number=block.number if keeps_number else marker.number if marker else None,
         cells=block.cells if role == "table" else (),
+        latex=block.latex if role == "formula" else None,
     )
 
 
 def cut(block: Block, start: int, end: int) -> Block:
     """The part that holds `text[start:end]`, which must not be blank. Only the first part keeps the number."""
-    start, end = trimmed(block.text, start, end)
+    start, end = trimmed_part(block, start, end)
     lines = tuple(_inside((_narrowed(line, start, end) for line in block.lines), start, end))
     cells = tuple(_inside(block.cells, start, end))
     first_row = min((cell.row for cell in cells), default=0)
@@ -47,6 +51,7 @@ def cut(block: Block, start: int, end: int) -> Block:
         spans=tuple(_inside(block.spans, start, end)),
         cells=tuple(replace(cell, row=cell.row - first_row) for cell in cells),
         note_marks=(),
+        latex=block.latex if end - start == len(block.text) else None,
     )
     return with_role(part_of_block, block.role)
 
@@ -69,7 +74,8 @@ def _narrowed(line: Line, start: int, end: int) -> Line:
 
 def join(blocks: Sequence[Block], role: Role) -> Block:
     """One block with the text of all, and the id, parent and zone of the first."""
-    return with_role(reduce(_join_two, (with_role(block, role) for block in blocks)), role)
+    whole = with_role(reduce(_join_two, (with_role(block, role) for block in blocks)), role)
+    return indented(whole) if role == "code" and len(blocks) > 1 else whole
 
 
 def _join_two(first: Block, second: Block) -> Block:
@@ -105,6 +111,7 @@ def _join_two(first: Block, second: Block) -> Block:
         spans=tuple(spans),
         cells=tuple(cells),
         note_marks=(),
+        latex=None if first.text and second.text else first.latex or second.latex,
     )
 
 

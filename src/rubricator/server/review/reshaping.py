@@ -126,7 +126,7 @@ def _named(
     """The block's id stays with what is inside if it is the one being redrawn, and otherwise with what is left."""
     heir = next((place for place, (_, inside) in enumerate(parts) if inside == is_target), None)
     if heir is None and (is_target or block.role == "figure"):  # A picture outlasts the text in it.
-        yield replace(block, text="", number=None, lines=(), spans=(), cells=(), note_marks=()), is_target
+        yield replace(block, text="", number=None, lines=(), spans=(), cells=(), note_marks=(), latex=None), is_target
     elif heir is None:
         heir = 0
     for place, (part, inside) in enumerate(parts):

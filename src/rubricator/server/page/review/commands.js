@@ -62,6 +62,7 @@ function correcting(session, side, pages) {
     heading: () => setRole("heading"),
     paragraph: () => setRole("paragraph"),
     listItem: () => setRole("list_item"),
+    code: () => setRole("code"),
     level: (level) => correct({ type: "level", level }),
     indent: () => correct({ type: "indent", by: 1 }),
     outdent: () => correct({ type: "indent", by: -1 }),

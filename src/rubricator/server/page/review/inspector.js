@@ -40,6 +40,7 @@ function describe(session, block, commands) {
         h("small", { title: where.join(" › ") }, where.join(" › "))),
       selected.size > 1 && h("span.badge.many", {}, `${selected.size} selected`)),
     mode?.words?.() ?? (block.text ? linkedText(session, block) : h("p.text.none", {}, "It holds no text.")),
+    block.latex && section("LaTeX", h(".text.latex", {}, block.latex)),
     properties(session, block, commands, chooser, button("button.quiet", "label", icon("plus"), "Add", keyOf("label"))),
     h(".actions", {}, action("check", "confirm"), action("merge", "merge"), action("split", "split"), action("draw", "redraw")),
     details?.alike.length > 1 && alike(session, block, chooser),

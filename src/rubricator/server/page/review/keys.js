@@ -22,6 +22,7 @@ const GROUPS = {
     heading: ["Make it a heading", "h"],
     paragraph: ["Make it a paragraph", "p"],
     listItem: ["Make it a list item", "i"],
+    code: ["Make it code", "o"],
     level: ["Level", "1–9"],
     outdent: ["One level out", "["],
     indent: ["One level in", "]"],

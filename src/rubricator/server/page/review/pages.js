@@ -8,7 +8,7 @@ import { Sheet } from "./sheet.js";
 const [GAP, NARROWEST, WIDEST] = [20, 200, 940];
 const ZOOMS = [0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 3];
 const LEGEND = {
-  title: "Title", heading: "Heading", paragraph: "Text", list_item: "Clause", table: "Insert", signature: "Other",
+  title: "Title", heading: "Heading", paragraph: "Text", list_item: "Clause", table: "Insert", code: "Code", signature: "Other",
   page_footer: "Furniture",
 };
 

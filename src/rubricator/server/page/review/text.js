@@ -11,9 +11,11 @@ export function linkedText(session, block) {
   const characters = Array.from(block.text);
   const notes = block.note_marks.map(({ start, end, footnote }) => ({ start, end, kind: "internal", target: footnote }));
   const links = [...(session.links?.inBlock.get(block.id) ?? []), ...notes].sort((one, other) => one.start - other.start);
-  const styled = (start, end) => block.spans.filter((span) => span.start < end && span.end > start).map((span) => {
+  // The indent of code's first line may lie before the first span.
+  const spans = block.spans[0]?.start ? [{ start: 0, end: block.spans[0].start }, ...block.spans] : block.spans;
+  const styled = (start, end) => spans.filter((span) => span.start < end && span.end > start).map((span) => {
     const text = characters.slice(Math.max(span.start, start), Math.min(span.end, end)).join("");
-    const tags = [span.bold && "b", span.italic && "i", span.superscript && "sup", span.struck && "del"];
+    const tags = [span.bold && "b", span.italic && "i", span.superscript && "sup", span.subscript && "sub", span.struck && "del"];
     return tags.filter(Boolean).reduce((inner, tag) => h(tag, {}, inner), text);
   });
   const parts = [];
@@ -23,7 +25,7 @@ export function linkedText(session, block) {
     parts.push(styled(reached, start), linkTo(session, target, kind, styled(start, end)));
     reached = end;
   }
-  return h(".text", { dir: "auto" }, parts, styled(reached, Infinity));
+  return h(block.role === "code" ? ".text.code" : ".text", { dir: "auto" }, parts, styled(reached, Infinity));
 }
 
 export function linkTo(session, id, kind, content) {
