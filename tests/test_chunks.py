@@ -5,6 +5,7 @@ import pytest
 from documents import RICH, document_of, placed, struck, table, trees
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from rubricator import InvalidFileError
@@ -135,6 +136,16 @@ def test_a_long_table_is_cut_at_rows_and_repeats_its_header():
     assert (first.text, first.table_header) == ("Rates\n\nItem\tDay\tNight\nPallet 0\t\t7\nPallet 1\t\t7", None)
     assert {chunk.table_header for chunk in rest} == {"Item\tDay\tNight"}
     assert all(chunk.text.startswith("Pallet") for chunk in rest)
+
+
+@pytest.mark.parametrize("size", [20, 30, 60])
+def test_a_header_of_several_rows_goes_with_every_later_part_on_any_page(size):
+    rows = [["", "Rates in euros", ""], ["Item", "By day", "By night"], *([f"Pallet {n}", "3", "7"] for n in range(9))]
+    rates = table("t", rows)
+    rates = replace(rates, cells=tuple(replace(cell, header=cell.row < 2) for cell in rates.cells))
+    _, *rest = to_chunks(document_of(rates), chunk_size=size)
+    assert {chunk.table_header for chunk in rest} == {"\tRates in euros\nItem\tBy day\tBy night"}
+    assert rest[-1].pages[-1] == 2
 
 
 def test_lines_carry_footnotes_and_leave_furniture_out_unless_asked():

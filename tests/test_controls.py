@@ -14,7 +14,7 @@ from rubricator.export import FORMATS
 
 CONTROLS = "\x1b[2J\x07\x08\r\x00\x7f\x85\x9b"
 OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-TEXT_FORMATS = [name for name in FORMATS if name not in ("pdf", "page", "parquet")]
+TEXT_FORMATS = [name for name in FORMATS if name not in ("pdf", "page", "parquet", "csv")]
 
 
 def tainted(value, key=None):

@@ -3,7 +3,7 @@ import shutil
 from zipfile import ZipFile
 
 import pytest
-from documents import document_of, placed
+from documents import document_of, placed, table
 from fsspec.implementations.zip import ZipFileSystem
 from langchain_core.embeddings import DeterministicFakeEmbedding
 from langchain_core.vectorstores import InMemoryVectorStore
@@ -36,6 +36,15 @@ def test_langchain_takes_stored_json_and_zones(contract, tmp_path):
     assert {document.metadata["zone"] for document in documents} == {"signatures"}
     assert documents[0].page_content == documents[len(documents) // 2].page_content
     assert len({document.id for document in documents}) == len(documents)
+
+
+@pytest.mark.parametrize(("size", "has_room"), [(60, True), (16, False)])
+def test_langchain_embeds_a_tables_header_with_each_part_if_it_fits(tmp_path, size, has_room):
+    rows = [["Item", "Day", "Night"], *([f"Pallet {number}", "3", "7"] for number in range(9))]
+    (tmp_path / "a.json").write_text(rubricator.to_json(document_of(table("t", rows))), encoding="utf-8")
+    texts = [document.page_content for document in RubricatorLoader(tmp_path / "a.json", chunk_size=size).load()]
+    assert len(texts) > 2 and max(map(len, texts)) <= size and "".join(texts).count("Pallet") == 9
+    assert {text.startswith("Item\tDay\tNight\n") for text in texts[1:]} == {has_room}
 
 
 def test_llamaindex_reads_a_folder(contract, tmp_path):

@@ -270,3 +270,10 @@ def test_the_page_asks_for_the_token(page, tmp_path):
         choose_files(page, {"letter.pdf": letter(1)})
         page.get_by_role("link", name="letter.pdf").click()
         expect(page.get_by_alt_text("Page 1")).to_be_visible()
+
+
+def test_a_block_becomes_code_by_its_key(page, server):
+    document = server.add()
+    open_at(page, server, document, "The fees exclude")
+    page.keyboard.press("o")
+    expect(page.locator(".inspector .text.code")).to_contain_text("The fees exclude")

@@ -18,6 +18,7 @@ from pdfs import edited, repeated
 from PIL import Image
 from serving import CONTRACT, letter, serving
 
+from rubricator.document import SCHEMA_VERSION
 from rubricator.errors import InvalidFileError
 from rubricator.export import FORMATS, to_bytes
 from rubricator.export.json import from_json
@@ -361,6 +362,7 @@ def test_a_store_of_each_version_opens_with_its_corrections_and_history(sample_s
         assert (desk.blocks("d1").blocks[0].labels[-1], desk.blocks("d1").corrected) == ("name", {"b1": ("labels",)})
         assert [job.state for job in store.unfinished_jobs()] == ["queued"]
         assert store.model().lessons[0].figures[0].f1 == 0.5
+        assert desk.stored("d1").parsed().schema_version == SCHEMA_VERSION
         assert store.reasons("d1")[0].label == "name"
         assert desk.turn("d1", 3, undo=False).splices[0].blocks[0].role == "paragraph"
 

@@ -11,6 +11,7 @@ from rubricator.document import (
     Document,
     Line,
     Mention,
+    Metadata,
     NoteMark,
     Page,
     Reference,
@@ -33,21 +34,23 @@ from rubricator.export.settings import ExportSettings
 
 # numpy and pdfium load on first use: `load` needs neither, and the command sets their threads first.
 _LAZY = {
-    "api": ("parse",),
+    "api": ("parse", "save_figures"),
     "api_text": ("classify_segments", "parse_text"),
     "workers.limits": ("StoppedError",),
     "export.chunks": ("Chunk", "to_chunks"),
     "export.html": ("to_html",),
+    "export.sheets": ("to_csv", "to_dataframe"),
     "export.xml": ("xml_schema",),
     "contracts.findings": ("Finding", "check"),
 }
 
 if TYPE_CHECKING:
-    from rubricator.api import parse
+    from rubricator.api import parse, save_figures
     from rubricator.api_text import classify_segments, parse_text
     from rubricator.contracts.findings import Finding, check
     from rubricator.export.chunks import Chunk, to_chunks
     from rubricator.export.html import to_html
+    from rubricator.export.sheets import to_csv, to_dataframe
     from rubricator.export.xml import xml_schema
     from rubricator.workers.limits import StoppedError
 else:
@@ -72,6 +75,7 @@ __all__ = [
     "InvalidFileError",
     "Line",
     "Mention",
+    "Metadata",
     "MissingExtraError",
     "NoteMark",
     "Page",
@@ -88,8 +92,11 @@ __all__ = [
     "load",
     "parse",
     "parse_text",
+    "save_figures",
     "to_bytes",
     "to_chunks",
+    "to_csv",
+    "to_dataframe",
     "to_html",
     "to_json",
     "to_markdown",

@@ -1,4 +1,4 @@
-"""`parse`. It works in another process, so that no file can crash its caller or take all of its memory."""
+"""`parse` and `save_figures`. They work in another process, so that no file can crash or swamp their caller."""
 
 import os
 import threading
@@ -13,8 +13,10 @@ import msgspec
 from msgspec.structs import replace
 
 from rubricator.document import Document
-from rubricator.errors import PageWarning
-from rubricator.files import read_file
+from rubricator.errors import FileAccessError, PageWarning
+from rubricator.export.settings import DPI
+from rubricator.export.wording import source_name, source_stem
+from rubricator.files import read_file, write_file
 from rubricator.options import Ocr, Options, language_codes, page_ranges
 from rubricator.workers import ONE_THREAD, Progress
 from rubricator.workers.launch import has_interpreter
@@ -111,6 +113,46 @@ def _serve(request: _Request, environment: dict[str, str]) -> bytes:
         os.environ.clear()
         os.environ.update(wanted)
     return msgspec.msgpack.encode(_parse(request, report_progress))
+
+
+def save_figures(
+    document: Document,
+    source: str | os.PathLike[str] | bytes,
+    folder: Folder,
+    *,
+    password: str | None = None,
+    dpi: int = DPI,
+    force: bool = False,
+) -> dict[str, str]:
+    """Saves each figure of `source`, the file that was parsed, as a PNG in `folder`. Gives their names by block id.
+
+    As `images` for `to_markdown` or `to_html`, those link the pictures from a file in the same folder. Only with
+    `force` is a file with other content replaced.
+    """
+    if dpi < 1:
+        raise ValueError("dpi must be 1 or more")
+    content = bytes(source) if isinstance(source, bytes | bytearray | memoryview) else read_file(source)
+    arguments = msgspec.msgpack.encode(document), content, password, dpi
+    if has_interpreter():
+        pool = parsing_pool("rubricator.pipeline")
+        pictures = pool.call(_draw_figures, *arguments, name=source_name(document), limits=Limits().for_one_file(1))
+    else:
+        pictures = _draw_figures(*arguments)
+    for _, name, picture in pictures:
+        path = Path(folder, name)
+        if not force and path.exists() and read_file(path) != picture:
+            raise FileAccessError(str(path), "another file is there; choose another folder, or give force=True")
+    for _, name, picture in pictures:
+        write_file(Path(folder, name), picture)
+    return {block: name for block, name, _ in pictures}
+
+
+def _draw_figures(packed: bytes, source: bytes, password: str | None, dpi: int) -> list[tuple[str, str, bytes]]:
+    from rubricator.export.figures import draw_figures
+
+    document = msgspec.msgpack.decode(packed, type=Document)
+    pictures = draw_figures(document, source, source_stem(document), password, dpi, report_progress)
+    return [(picture.block, picture.name, picture.content) for picture in pictures]
 
 
 def _portable(source: str | os.PathLike[str] | bytes) -> tuple[Path | bytes, str]:

@@ -10,6 +10,7 @@ from rubricator.pages.sharing import Reading
 from rubricator.read.source import identify, unpack
 from rubricator.structure import scanned
 from rubricator.structure.analyse import analyse
+from rubricator.structure.description import described
 from rubricator.structure.models import load_models
 from rubricator.tasks.zones.assign import assign_zones
 from rubricator.workers import Progress
@@ -44,12 +45,13 @@ def structure(reading: Reading, source: Source | None, options: Options, jobs: i
         blocks = scanned.insert_detected(blocks, reading.detected)
     elif reading.detected and options.block_detector():
         blocks = scanned.follow_detected(blocks, reading.detected)
-    return Document(source=source, pages=tuple(page.page for page in reading.pages), blocks=tuple(blocks))
+    pages = tuple(page.page for page in reading.pages)
+    return Document(source=source, metadata=reading.metadata, pages=pages, blocks=tuple(blocks))
 
 
 def finish(document: Document, options: Options) -> Document:
-    """Zones, the contract map, and the user's own labels."""
-    document = assign_zones(document, options.zone_classifier(), options.contract)
+    """The title and language, zones, the contract map, and the user's own labels."""
+    document = assign_zones(described(document), options.zone_classifier(), options.contract)
     if any(block.zone for block in document.blocks):
         # Other documents need not wait for it to load.
         from rubricator.contracts import map_contract

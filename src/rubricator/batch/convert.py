@@ -1,7 +1,7 @@
 """One input to one output, in memory. The parser loads on first use, which a run's parent never makes."""
 
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -99,6 +99,14 @@ class Task(NamedTuple):
     originals: Place | None = None
 
 
+class Converted(NamedTuple):
+    """`companions` are the files that go beside the output, by their names: its tables, or its figures' pictures."""
+
+    content: bytes
+    outcome: Outcome
+    companions: Mapping[str, bytes]
+
+
 @dataclass(frozen=True)
 class Conversion:
     """All that an output depends on, beside its input."""
@@ -107,19 +115,45 @@ class Conversion:
     to: str
     settings: ExportSettings
     zones: tuple[Zone, ...] = ()
+    images: bool = False
 
-    def run(self, task: Task, data: bytes, jobs: int | None, progress: Progress | None) -> tuple[bytes, Outcome]:
+    @property
+    def extension(self) -> str:
+        """Tables are files of their own here, and the output only lists them."""
+        return "tables.json" if self.to == "csv" else FORMATS[self.to].extension
+
+    def run(self, task: Task, data: bytes, jobs: int | None, progress: Progress | None) -> Converted:
         name, options, form = str(task.source), self.options, FORMATS[self.to]
         # Zones and the contract map are worked out only where they show, select, or may guide a model.
         if not (form.needs_map or self.zones or options.models):
             options = replace(options, contract=False)
         document, outcome = select_zones(read_document(task.source, data, options, jobs, progress), self.zones, name)
         if is_stored(task.source, data):
-            data = _read_original(task, document) if form.needs_source else b""
+            data = _read_original(task, document) if form.needs_source or self.images else b""
             outcome = outcome._replace(original=document.source.sha256 if document.source else "")
             if self.options != Options(password=options.password):
                 outcome = outcome.adding(name, "stored JSON is not parsed again, so the reading options do not apply")
-        return to_bytes(document, self.to, self.settings, source=data, password=options.password), outcome
+        content, companions = self._export(document, data, task, progress)
+        return Converted(content, outcome, companions)
+
+    def _export(
+        self, document: Document, source: bytes, task: Task, progress: Progress | None
+    ) -> tuple[bytes, dict[str, bytes]]:
+        stem, password = (
+            task.target.name.removesuffix(f".{self.extension}") if task.target else "",
+            self.options.password,
+        )
+        if self.to == "csv":
+            from rubricator.export.sheets import csv_files
+
+            return csv_files(document, stem)
+        images, pictures = {}, {}
+        if self.images:
+            from rubricator.export.figures import draw_figures
+
+            for block, name, picture in draw_figures(document, source, stem, password, self.settings.dpi, progress):
+                images[block], pictures[name] = name, picture
+        return to_bytes(document, self.to, self.settings, source=source, password=password, images=images), pictures
 
 
 def _read_original(task: Task, document: Document) -> bytes:
@@ -127,7 +161,7 @@ def _read_original(task: Task, document: Document) -> bytes:
     if original and document.source and (not task.originals or is_folder(original)):
         original /= PurePosixPath(document.source.name.replace("\\", "/")).name
     if not original or is_folder(original) or not original.facts():
-        raise FileAccessError(str(task.source), "this format needs the file that was parsed; give it with --source")
+        raise FileAccessError(str(task.source), "this output needs the file that was parsed; give it with --source")
     refuse_to_overwrite(original, task.target)
     return original.read()
 

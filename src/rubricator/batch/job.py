@@ -1,8 +1,12 @@
 """One file of a run: skip it if it is done, or else convert it in a worker and record that."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from rubricator.batch.companions import store_all
 from rubricator.batch.convert import Conversion, Outcome, Task, is_stored, refuse_to_overwrite
 from rubricator.batch.outputs import Output, sha256_of
 from rubricator.batch.places import Local
@@ -30,6 +34,11 @@ class _Result(NamedTuple):
 
     record: Record
     content: bytes | None = None
+    companions: Mapping[str, bytes] = {}
+
+    def store(self, output: Output, report: Report) -> Report:
+        notes = filter(None, (report.outcome.message, store_all(output, *self)))
+        return report._replace(outcome=report.outcome._replace(message="; ".join(notes) or None))
 
 
 @dataclass(frozen=True)
@@ -63,9 +72,7 @@ class Job:
         data = None if isinstance(item.source, Local) else item.source.read()
         arguments = item, output, data, version, done, jobs
         report, result = pool.call(self._convert, *arguments, name=name, limits=self.limits)
-        if result:
-            output.store(*result)
-        return report
+        return result.store(output, report) if result else report
 
     def _convert(
         self, item: Item, output: Output, data: bytes | None, version: str, done: Record | None, jobs: int
@@ -75,7 +82,8 @@ class Job:
         sha256 = sha256_of(data)
         if done and done.sha256 == sha256:
             report = _already_done(output, done)
-            result = _Result(output.record_of(version, sha256, done.outputs, done.final, done.original))
+            record = output.record_of(version, sha256, done.outputs, done.final, done.original)
+            result = _Result(replace(record, companions=done.companions))
         elif output.is_done_from_json(sha256):
             return Report(name, "already done", Outcome(output.describe_done_from_json())), None
         # The NULs are those of UTF-16, which gets an error that says so.
@@ -84,14 +92,13 @@ class Job:
         else:
             refuse_to_overwrite(item.source, item.target)
             task = Task(item.source, item.target, item.originals)
-            content, outcome = self.conversion.run(task, data, jobs, report_progress)
+            content, outcome, companions = self.conversion.run(task, data, jobs, report_progress)
             report = Report(name, "failed" if outcome.exit_code else "converted", outcome)
             record = output.record_of(version, sha256, (sha256_of(content),), outcome.final, outcome.original)
-            result = _Result(record, content)
+            result = _Result(record, content, companions)
         if not isinstance(item.target, Local):
             return report, result
-        output.store(*result)
-        return report, None
+        return result.store(output, report), None
 
 
 def _already_done(output: Output, record: Record) -> Report:

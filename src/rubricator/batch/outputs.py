@@ -58,7 +58,10 @@ class Output:
             return self.earlier if self.is_corrected() else None
         # A power cut can leave a new file empty.
         facts = self.target.facts()
-        return self.earlier if facts and (facts.size or _EMPTY in self.earlier.outputs) else None
+        if not facts or not (facts.size or _EMPTY in self.earlier.outputs):
+            return None
+        beside = ((self.target.parent / name).facts() for name in self.earlier.companions)
+        return self.earlier if all(one and one.size for one in beside) or self.is_corrected() else None
 
     def is_corrected(self) -> bool:
         return bool(self.earlier and self._found() not in (None, _EMPTY, *self.earlier.outputs))
@@ -97,6 +100,11 @@ class Output:
             self._replace(found, record, content)
         elif not self._is_anothers(record):  # The very same bytes are there, whoever wrote them.
             write_record(self.target, record)
+
+    def check(self, record: Record) -> None:
+        """Raises the `KeptFileError` that `store` would."""
+        if not self.force and (found := self._found()) is not None and found not in record.outputs:
+            self._check_replaceable(found, record)
 
     def _replace(self, found: str | None, record: Record, content: bytes) -> None:
         """In an order such that, wherever it is cut short, the record knows the file that is there."""

@@ -81,6 +81,10 @@ class Local:
     def write(self, content: bytes) -> None:
         write_file(self.path, content)
 
+    def remove(self) -> None:
+        with explaining(self, "remove"):
+            self.path.unlink(missing_ok=True)
+
 
 @dataclass(frozen=True, slots=True)
 class Remote:
@@ -173,6 +177,10 @@ class Remote:
                 with suppress(Exception):
                     store.rm_file(partial)
                 raise
+
+    def remove(self) -> None:
+        with explaining(self, "remove"):
+            self.store.rm_file(self.path)
 
     @property
     def store(self) -> Any:

@@ -31,7 +31,8 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     `source` is the input's path from the output's folder, and `query` marks the query of its web address. `version`
     and `sha256` are the input's too. `outputs` has the hash of what we wrote, or two while one replaces the other; with
     none, a correction cannot be told. An output is not `final` if another try could give more. Where the input is
-    stored JSON, `original` is the hash of the file that was parsed.
+    stored JSON, `original` is the hash of the file that was parsed. `companions` names the tables or pictures
+    that were written beside the output.
     """
 
     source: str = ""
@@ -42,6 +43,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     outputs: tuple[str, ...] = ()
     final: bool = True
     original: str = ""
+    companions: tuple[str, ...] = ()
 
     def source_location(self, output: Place) -> PurePosixPath:
         return PurePosixPath(posixpath.normpath(output.parent.location() / self.source))
@@ -66,6 +68,10 @@ def read_record(output: Place) -> Record | None:
 
 def write_record(output: Place, record: Record) -> None:
     _place_of(output).write(json.dumps(msgspec.to_builtins(record)).encode())
+
+
+def remove_record(output: Place) -> None:
+    _place_of(output).remove()
 
 
 def recorded_among(folder: Place, names: list[str]) -> set[str]:

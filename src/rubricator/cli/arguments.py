@@ -55,7 +55,7 @@ def read_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     parse = command("parsing", "parse", parents=converting, help="convert documents to Markdown or another format")
     parse.add_argument("inputs", nargs="+", metavar="INPUT", help="a file or folder, its URL, or - for standard input")
     parse.add_argument("--out", metavar="DIR", help="a folder or URL to write DIR/<stem>.<extension> to")
-    parse.add_argument("--source", metavar="PATH", help="for pdf from stored JSON: the original, or their folder")
+    parse.add_argument("--source", metavar="PATH", help="for pdf or --images from stored JSON: the original(s)")
     parse.add_argument("--force", action="store_true", help="convert everything again, and replace corrected outputs")
     parse.add_argument("--cluster", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
 

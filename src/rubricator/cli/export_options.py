@@ -13,6 +13,7 @@ def exporting_options() -> argparse.ArgumentParser:
     add("--to", choices=list(FORMATS), default="markdown", metavar="FORMAT", help=f"one of {', '.join(FORMATS)}")
     add("--keep-furniture", action="store_true", help="keep headers, footers and page numbers in the running text")
     add("--page-marks", action="store_true", help="mark where each page starts")
+    add("--images", action="store_true", help="save each figure as a picture, and link it in markdown or html")
     add(
         "--chunk-size",
         type=whole(SMALLEST_CHUNK),
@@ -20,7 +21,13 @@ def exporting_options() -> argparse.ArgumentParser:
         help=f"the most in a chunk (default: {CHUNK_CHARACTERS} characters, or {CHUNK_TOKENS} tokens)",
     )
     add("--tokenizer", metavar="NAME", help="count tokens: a Hugging Face model's name, or a tokenizer.json")
-    add("--dpi", type=whole(1), default=DPI, metavar="N", help=f"of the pictures for page and coco (default: {DPI})")
+    add(
+        "--dpi",
+        type=whole(1),
+        default=DPI,
+        metavar="N",
+        help=f"of the pictures for page, coco and --images (default: {DPI})",
+    )
     add("--break-signatures", action="store_true", help="write a pdf even if that voids its digital signatures")
     return exporting
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rubricator.batch import records
+from rubricator.batch.companions import store_all
 from rubricator.batch.convert import Conversion, Outcome, Task, refuse_to_overwrite
 from rubricator.batch.names import SUFFIXES, output_names
 from rubricator.batch.outputs import Output, sha256_of
@@ -38,7 +39,7 @@ def parse(options: Namespace) -> int:
     originals = None if options.source is None else place(options.source)
     several = len(inputs) > 1 or is_folder(inputs[0])
     _check_usage(options, several)
-    conversion = Conversion(parse_options(options), options.to, export_settings(options), options.zones)
+    conversion = Conversion(parse_options(options), options.to, export_settings(options), options.zones, options.images)
     if options.to == "chunks" and options.tokenizer:  # A bad one fails here, and not once a file.
         from rubricator.export.measures import load_measure
 
@@ -46,7 +47,7 @@ def parse(options: Namespace) -> int:
     if out and (several or options.cluster):
         places = [source for source in inputs if not isinstance(source, Piped)]
         return _convert_many(conversion, places, out, originals, chosen_limits(options), options)
-    target = out and out / output_names({inputs[0].name: False}, FORMATS[options.to].extension)[inputs[0].name]
+    target = out and out / output_names({inputs[0].name: False}, conversion.extension)[inputs[0].name]
     outcome = _convert_one(conversion, Task(inputs[0], target, originals), options)
     tell(outcome.message)
     return outcome.exit_code
@@ -57,6 +58,10 @@ def _check_usage(options: Namespace, several: bool) -> None:
         options.refuse("standard input (-) goes alone, and not to a cluster")
     if options.out is None and (several or options.cluster):
         options.refuse("--cluster needs --out DIR" if options.cluster else "a folder or several files need --out DIR")
+    if options.images and options.to not in ("markdown", "html"):
+        options.refuse("--images goes with --to markdown or html")
+    if options.out is None and (options.images or options.to == "csv"):
+        options.refuse(f"{'--images' if options.images else '--to csv'} writes several files; give --out DIR")
     media_type = FORMATS[options.to].media_type
     is_text = media_type.startswith("text/") or media_type.endswith(("json", "jsonl", "xml"))
     if options.out is None and not is_text and sys.stdout.isatty():
@@ -82,7 +87,7 @@ def _convert_one(conversion: Conversion, task: Task, options: Namespace) -> Outc
     data = task.source.read()
     convert = partial(supervised, partial(conversion.run, task, data), str(task.source), options)
     if not task.target:
-        content, outcome = convert()
+        content, outcome, _ = convert()
         emit(content)
         return outcome
     output = Output.look_up(task.source, task.target, records.recipe_of(conversion), options.force)
@@ -91,8 +96,9 @@ def _convert_one(conversion: Conversion, task: Task, options: Namespace) -> Outc
         return Outcome(output.describe_correction())
     if output.is_done_from_json(sha256):
         return Outcome(output.describe_done_from_json())
-    content, outcome = convert()
-    output.store(output.record_of("", sha256, (sha256_of(content),), outcome.final, outcome.original), content)
+    content, outcome, companions = convert()
+    record = output.record_of("", sha256, (sha256_of(content),), outcome.final, outcome.original)
+    tell(store_all(output, record, content, companions))
     return outcome
 
 
@@ -105,7 +111,7 @@ def _convert_many(
 
     records.prepare(out)
     tally = Tally()
-    plan = Plan(inputs, out, FORMATS[conversion.to].extension, originals, tally.pass_over)
+    plan = Plan(inputs, out, conversion.extension, originals, tally.pass_over)
     job = Job(conversion, records.recipe_of(conversion), limits, options.force)
     with closing(_runner(job, inputs, out, options)) as runner, progress_bar("file") as progress:
         for finished, (report, total) in enumerate(run_all(plan, runner), 1):

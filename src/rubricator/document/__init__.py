@@ -2,6 +2,7 @@
 
 from rubricator.document.block import FURNITURE, ROLES, ZONES, Block, Line, NoteMark, Region, Role, Span, Zone
 from rubricator.document.map import ContentsLink, Mention, Reference, ReferenceStatus, Term
+from rubricator.document.metadata import Metadata
 from rubricator.document.model import SCHEMA_VERSION, Document, Page, PageProblem, Source
 from rubricator.document.table import Box, Cell
 
@@ -17,6 +18,7 @@ __all__ = [
     "Document",
     "Line",
     "Mention",
+    "Metadata",
     "NoteMark",
     "Page",
     "PageProblem",

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from rubricator.document.block import FURNITURE, ZONES, Block, Zone
 from rubricator.document.citation import cite
 from rubricator.document.map import ContentsLink, Reference, Term
+from rubricator.document.metadata import Metadata
 
 if TYPE_CHECKING:
     from rubricator.document.clauses import ClauseIndex
@@ -61,12 +62,16 @@ class Page(Struct, frozen=True):
 class Document(Struct, frozen=True, kw_only=True, dict=True):
     """The logical structure of one file. `blocks` is in reading order, and a parent precedes its children.
 
-    `kind` is the user's name for its family, where a model for kinds was given.
+    `kind` is the user's name for its family, where a model for kinds was given. `title` is the printed one, or else
+    that of the `metadata`. `language` is that of the text, in ISO 639-1.
     """
 
     schema_version: int = SCHEMA_VERSION
     source: Source | None = None
     kind: str | None = None
+    title: str | None = None
+    language: str | None = None
+    metadata: Metadata | None = None
     pages: tuple[Page, ...]
     blocks: tuple[Block, ...]
     references: tuple[Reference, ...] = ()

@@ -1,6 +1,7 @@
 """One module a format, loaded on first use. Exporters only read a `Document`."""
 
 import inspect
+from collections.abc import Mapping
 from importlib import import_module
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ FORMATS = {
     "text": Format("plain_text.to_text", "txt", "text/plain"),
     "xml": Format("xml.to_xml", "xml", "application/xml", needs_map=True),
     "chunks": Format("chunks.to_chunk_lines", "jsonl", "application/jsonl", needs_map=True),
+    "csv": Format("sheets.to_csv_archive", "csv.zip", "application/zip"),
     "pdf": Format("pdf.to_pdf", "pdf", "application/pdf", needs_source=True),
     "page": Format("page_xml.to_page_archive", "page.zip", "application/zip"),
     "coco": Format("coco.to_coco", "coco.json", "application/json"),
@@ -46,14 +48,18 @@ def to_bytes(
     *,
     source: bytes | None = None,
     password: str | None = None,
+    images: Mapping[str, str] | None = None,
 ) -> bytes:
-    """The document in one of the `FORMATS`. `source` is the content of the file that was parsed, for `pdf`."""
+    """The document in one of the `FORMATS`. `source` is the content of the file that was parsed, for `pdf`.
+
+    `images` has the paths of the figures' pictures by their ids, for `markdown` and `html`.
+    """
     if to not in FORMATS:
         raise ValueError(f"{to!r} is not one of the formats {', '.join(FORMATS)}")
     if FORMATS[to].needs_source and source is None:
         raise ValueError(f"the format {to!r} needs `source`, the content of the file that was parsed")
     module, function = FORMATS[to].writer.split(".")
     write = getattr(import_module(f"{__name__}.{module}"), function)
-    offered = {**asdict(settings or ExportSettings()), "source": source, "password": password}
+    offered = {**asdict(settings or ExportSettings()), "source": source, "password": password, "images": images}
     content = write(document, **{name: offered[name] for name in inspect.signature(write).parameters.keys() & offered})
     return content if isinstance(content, bytes) else content.encode()

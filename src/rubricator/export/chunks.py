@@ -58,7 +58,7 @@ def to_chunks(
     """
     if chunk_size is not None and chunk_size < SMALLEST_CHUNK:
         raise ValueError(f"chunk_size must be {SMALLEST_CHUNK} or more")
-    size, measure = chunk_size or (CHUNK_TOKENS if tokenizer else CHUNK_CHARACTERS), load_measure(tokenizer)
+    size, measure = size_limit(chunk_size, tokenizer), load_measure(tokenizer)
     depths: dict[str | None, int] = {None: 0}
     for block in document.blocks:
         depths[block.id] = depths[block.parent] + 1
@@ -78,6 +78,10 @@ def to_chunks(
         return split(run, less) if less < room else chunks
 
     return [chunk for blocks in runs for chunk in split(Run(blocks, depths), size)]
+
+
+def size_limit(chunk_size: int | None, tokenizer: str | None) -> int:
+    return chunk_size or (CHUNK_TOKENS if tokenizer else CHUNK_CHARACTERS)
 
 
 def to_chunk_lines(
@@ -130,7 +134,6 @@ class _Context:
         shared = [steps[0] for steps in zip(*chains, strict=False) if all(step is steps[0] for step in steps)]
         names = dict.fromkeys(block.id for block in blocks)
         boxes = [region for piece in pieces for region in self._boxes(piece)]
-        header, header_end = self._header(body[0].block.id)
         introductions = filter(None, (self._introductions.get(step.id) for step in chains[0]))
         lead_ins = [self._last_sentence(name) for name in introductions if name not in names]
         notes = (
@@ -144,7 +147,7 @@ class _Context:
             citation=document.citation(shared[-1]) if shared else None,
             citations=tuple(filter(None, dict.fromkeys(document.citation(block) for block in blocks if block.number))),
             lead_in="\n".join(filter(None, lead_ins)) or None,
-            table_header=header if body[0].start >= header_end else None,
+            table_header=self._header(body[0].block.id) if body[0].start else None,
             footnotes=tuple(self._note(name) for name in dict.fromkeys(notes) if name not in names),
             zone=body[0].block.zone,
             labels=tuple(dict.fromkeys(label for block in blocks for label in block.labels)),
@@ -191,7 +194,7 @@ def _last_sentence(block: Block) -> str:
     return Wording(block).cut(start)
 
 
-def _header(block: Block) -> tuple[str | None, int]:
-    """A table's header rows, and where they end."""
+def _header(block: Block) -> str | None:
+    """A table's header rows."""
     end = max((cell.end for cell in block.cells if cell.header), default=0)
-    return Wording(block, in_columns=True).cut(0, min(end, LONGEST_CONTEXT)) if end else None, end
+    return Wording(block, in_columns=True).cut(0, min(end, LONGEST_CONTEXT)) if end else None

@@ -40,10 +40,10 @@ def to_html(document: Document, *, keep_furniture: bool = False, images: Mapping
     title = next((marked(block) for block in document.blocks if block.role == "title"), None)
     lines = [
         "<!DOCTYPE html>",
-        '<html><head><meta charset="utf-8">',
+        start_tag("html", [("lang", document.language)]) + '<head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_PICTURES_POLICY if images else _POLICY}">',
-        f"<title>{escape(title or source_name(document), quote=False)}</title>",
+        f"<title>{escape(title or document.title or source_name(document), quote=False)}</title>",
         f"<style>\n{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style></head><body>",
         *_outline(document),
         "<main>",

@@ -15,7 +15,7 @@ _PLACE = {"page": _WHOLE, "box": pa.list_(pa.float64())}
 _GRID = dict.fromkeys(("row", "column", "row_span", "column_span"), _WHOLE)
 _COLUMNS = pa.schema(
     {
-        **dict.fromkeys(("source", "sha256", "kind"), _TEXT),
+        **dict.fromkeys(("source", "sha256", "kind", "title", "language"), _TEXT),
         "position": _WHOLE,
         **dict.fromkeys(("id", "parent", "role", "text", "zone", "number", "citation"), _TEXT),
         "heading_path": pa.list_(_TEXT),
@@ -45,6 +45,8 @@ def to_parquet(document: Document) -> bytes:
                 "source": source and source.name,
                 "sha256": source and source.sha256,
                 "kind": document.kind,
+                "title": document.title,
+                "language": document.language,
                 "position": position,
                 "text": marked(block),
                 "citation": document.citation(block),

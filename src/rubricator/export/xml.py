@@ -20,8 +20,16 @@ def xml_schema() -> str:
 def to_xml(document: Document) -> bytes:
     source = document.source
     root = root_element(
-        NAMESPACE, "document", source=source and source.name, sha256=source and source.sha256, kind=document.kind
+        NAMESPACE,
+        "document",
+        source=source and source.name,
+        sha256=source and source.sha256,
+        kind=document.kind,
+        title=document.title,
+        language=document.language,
     )
+    if document.metadata:
+        add(root, "metadata", **asdict(document.metadata))
     _add_layout(add(root, "layout"), document)
     elements: dict[str | None, Element] = {None: add(root, "logical")}
     for order, block in enumerate(document.blocks, 1):

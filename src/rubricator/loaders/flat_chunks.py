@@ -18,8 +18,9 @@ from msgspec.structs import replace
 from rubricator.api import parse
 from rubricator.document import Document, Zone
 from rubricator.errors import FileAccessError, PageWarning, RubricatorError, first_line
-from rubricator.export.chunks import Chunk, to_chunks
+from rubricator.export.chunks import Chunk, size_limit, to_chunks
 from rubricator.export.json import load
+from rubricator.export.measures import load_measure
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
@@ -52,6 +53,9 @@ class Chunker:
         """`fs` is where the files are, if not on this machine. For `as_embedded`, see `to_chunks`."""
         for file in [files] if isinstance(files, str | os.PathLike) else files:
             yield from self._records_of(os.fspath(file), fs, as_embedded)
+
+    def fits(self, text: str) -> bool:
+        return load_measure(self.tokenizer).count(text) <= size_limit(self.chunk_size, self.tokenizer)
 
     def _records_of(
         self, path: str, fs: "AbstractFileSystem | None", as_embedded: Callable[[Record], str] | None

@@ -15,6 +15,7 @@ from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
 from rubricator.pages.sharing import Reading, in_steps, share_pages
 from rubricator.read.pdf.bookmarks import read_bookmarks
+from rubricator.read.pdf.information import read_information
 from rubricator.read.pdf.opening import open_pdf, page_count
 from rubricator.read.pdf.pages import read_page
 from rubricator.read.source import Input, open_source
@@ -74,7 +75,8 @@ def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progre
         here = partial(_read_open, pdf, include_hidden=hidden, pasted=pasted)
         tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, _USUAL_PAGES_A_TASK)
         pages = sorted(share_pages(elsewhere, tasks, processes, progress, here), key=lambda page: page.page.number)
-        return Reading(pages, read_bookmarks(pdf), page_count=page_count(pdf))
+        metadata = given.metadata() if given.metadata else read_information(pdf)
+        return Reading(pages, read_bookmarks(pdf), page_count=page_count(pdf), metadata=metadata)
 
 
 def _read_in_helper(given: Input, options: Options, pasted: bool, numbers: Sequence[int]) -> list[PageLines]:

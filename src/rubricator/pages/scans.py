@@ -56,7 +56,9 @@ def with_scans(
     results = _share(given, options, list(map(_Task, wanted or _frames(given, options))), jobs, progress)
     pages = {page.page.number: page for page in reading.pages} | {page.page.number: page for page, _ in results}
     detected = {page.page.number: blocks for page, blocks in results if page.page.scanned}
-    return Reading([pages[number] for number in sorted(pages)], reading.bookmarks, detected, reading.page_count)
+    return Reading(
+        [pages[number] for number in sorted(pages)], reading.bookmarks, detected, reading.page_count, reading.metadata
+    )
 
 
 def read_chosen_blocks(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from rubricator.document import Block
+from rubricator.document import Block, Metadata
 from rubricator.layout.line import PageLines
 from rubricator.read.page import Bookmark
 from rubricator.workers import Progress
@@ -25,6 +25,7 @@ class Reading:
     bookmarks: list[Bookmark] = field(default_factory=list)
     detected: dict[int, list[Block]] = field(default_factory=dict)
     page_count: int | None = None
+    metadata: Metadata | None = None
 
 
 def in_steps(pages: Sequence[Item], step: int) -> list[Sequence[Item]]:

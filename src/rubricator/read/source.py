@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from rubricator.document import Metadata
 from rubricator.errors import InvalidFileError, PasswordError
 from rubricator.files import opened, read_file
 from rubricator.read.pdf.bookmarks import read_bookmarks
@@ -28,12 +29,16 @@ _DEEPEST_PORTFOLIO = 5  # within one another
 
 
 class Input(NamedTuple):
-    """A PDF or image stays on disk if it came from there. What has been made into a PDF keeps its own hash."""
+    """A PDF or image stays on disk if it came from there. What has been made into a PDF keeps its own hash.
+
+    `metadata` reads that of a Word file, which its PDF does not keep.
+    """
 
     name: str
     kind: Literal["pdf", "image", "text"]
     content: Path | bytes
     sha256: str
+    metadata: Callable[[], Metadata | None] | None = None
 
     def read(self) -> bytes:
         return read_file(self.content) if isinstance(self.content, Path) else self.content
@@ -62,7 +67,9 @@ def identify(source: str | os.PathLike[str] | bytes, name: str | None = None) ->
     if opening.startswith(b"%PDF"):
         return given
     if is_word_file(name, data := given.read()):
-        return given._replace(content=word_to_pdf(data, name))
+        from rubricator.read.word.properties import read_properties
+
+        return given._replace(content=word_to_pdf(data, name), metadata=partial(read_properties, data))
     if is_text_file(name, data):
         return given._replace(kind="text")
     # pdfium looks for the header only in the opening. An archive that holds a PDF does not end as one.
@@ -112,23 +119,29 @@ def _needed(password: str | None, given: Input) -> str | None:
 
 @dataclass(frozen=True)
 class Drawable:
-    """`draw(number, scale, mode)` gives a page as a viewer shows it, at `scale` pixels a point or, if vast, fewer."""
+    """`draw(number, scale, mode)` gives a page as a viewer shows it, at `scale` pixels a point or, if vast, fewer.
+
+    `view(number, scale)` gives it in colour, with just the annotations and fields that its text was read with. It may
+    be called once for a page, and gives None for one that is damaged or too large.
+    """
 
     count: int
     draw: Callable[..., "Image"]
+    view: Callable[[int, float], "Image | None"]
 
 
 @contextmanager
 def open_source(source: Path | bytes | Input, name: str, password: str | None = None) -> Iterator[Drawable]:
     from rubricator.read import image
-    from rubricator.read.pdf.page_picture import draw_page
+    from rubricator.read.pdf.page_picture import draw_page, view_page
 
     given = unpack(source if isinstance(source, Input) else identify(source, name), password)
     if given.kind == "text":
         raise InvalidFileError(name, "plain text has no pages to draw on; use outline")
     if given.kind == "image":
         with image.open_image(given.content, name) as frames:
-            yield Drawable(image.frame_count(frames, name), partial(image.draw_frame, frames, name))
+            draw = partial(image.draw_frame, frames, name)
+            yield Drawable(image.frame_count(frames, name), draw, partial(draw, mode="RGB"))
     else:
         with open_pdf(given.content, name, password) as pdf:
-            yield Drawable(page_count(pdf), partial(draw_page, pdf))
+            yield Drawable(page_count(pdf), partial(draw_page, pdf), partial(view_page, pdf))

@@ -26,6 +26,7 @@ from rubricator.server.refusals import RefusalError
 from rubricator.server.review.carrying import carry
 from rubricator.server.settings import Settings
 from rubricator.server.stored import CONVERTED, DECRYPTED, PARSED, SOURCE, Facts, Stored
+from rubricator.structure.description import described
 from rubricator.tasks.kinds.explanation import Reason, explain
 from rubricator.tasks.kinds.labelling import assign_labels
 from rubricator.tasks.labels.task import LABELS_TASK
@@ -146,7 +147,7 @@ def read_again(
 def _current(stored: Stored) -> Document:
     if not stored.steps:
         return stored.parsed()
-    document = stored.review().document
+    document = described(stored.review().document)
     return map_contract(document) if any(block.zone for block in document.blocks) else document
 
 

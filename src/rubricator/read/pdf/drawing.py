@@ -33,14 +33,16 @@ def draw_grey(
     return pixels
 
 
-def draw_in_colour(page: Handle, size: tuple[int, int], part: tuple[int, int, int, int]) -> Pixels:
+def draw_in_colour(
+    page: Handle, size: tuple[int, int], part: tuple[int, int, int, int], flags: int = raw.FPDF_RENDER_NO_SMOOTHIMAGE
+) -> Pixels:
     """A part of the page's picture of this size, with four bytes a pixel. Settle the substitutes afterwards."""
     left, top, right, bottom = part
     pixels = np.full((bottom - top, 4 * (right - left)), 255, np.uint8)
     bitmap = raw.FPDFBitmap_CreateEx(
         right - left, len(pixels), raw.FPDFBitmap_BGRx, pixels.ctypes.data, pixels.shape[1]
     )
-    raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, *size, 0, raw.FPDF_RENDER_NO_SMOOTHIMAGE)
+    raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, *size, 0, flags)
     raw.FPDFBitmap_Destroy(bitmap)
     return pixels
 

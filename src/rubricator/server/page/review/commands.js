@@ -9,7 +9,8 @@ import { startSplitting } from "./text.js";
 
 const FORMATS = {
   markdown: "Markdown", json: "JSON", html: "HTML", text: "Plain text", xml: "XML", chunks: "Chunks for retrieval",
-  pdf: "PDF with bookmarks", page: "PAGE XML", coco: "COCO", fintoc: "FinTOC", docling: "Docling", parquet: "Parquet",
+  csv: "Tables as CSV", pdf: "PDF with bookmarks",
+  page: "PAGE XML", coco: "COCO", fintoc: "FinTOC", docling: "Docling", parquet: "Parquet",
 };
 
 export function commandsFor(session, side, pages, hurry) {
