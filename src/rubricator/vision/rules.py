@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from rubricator.arrays import shared_areas
 from rubricator.read.page import FILL, HORIZONTAL, VERTICAL
 from rubricator.read.words import Graphic
+from rubricator.vision.check_boxes import ScannedBox, lift_boxes
 from rubricator.vision.ink import PAPER, Marks, binarise, find_marks, kernel
 from rubricator.vision.strips import Strips, find_strips, find_words
 
@@ -21,21 +22,23 @@ _STROKE_COVER = 0.16  # of its box; even light type covers more
 
 
 class Print(NamedTuple):
-    """What is printed on a page: its rules and bars, its picture without them, and the strips of text in that."""
+    """What is printed on a page: its rules, bars and check boxes, its picture without them, and the text in that."""
 
     graphics: list[Graphic]  # in pixels
     unruled: MatLike
     strips: Strips
+    boxes: list[ScannedBox]
 
 
 def find_print(whitened: MatLike) -> Print:
     words, line_height = find_words(whitened)
     unruled, graphics = _lift_rules(whitened, words, line_height)
-    if graphics:
+    boxes = lift_boxes(unruled, line_height)
+    if graphics or boxes:
         words, line_height = find_words(unruled)
     if (unmarked := _without_pen_strokes(unruled, words, line_height)) is not None:
         words, line_height = find_words(unmarked)
-    return Print(graphics, unruled, find_strips(unruled, words, line_height))
+    return Print(graphics, unruled, find_strips(unruled, words, line_height), boxes)
 
 
 def _without_pen_strokes(picture: MatLike, words: Marks, line_height: float) -> MatLike | None:

@@ -14,6 +14,7 @@ from rubricator.geometry import HeightIndex, Rectangle, turned
 from rubricator.read.page import DESCENT, IMAGE, frame_size, tilt_boxes
 from rubricator.read.pdf.words import apply_rules
 from rubricator.read.words import Graphic, PageWords, Word
+from rubricator.vision.check_boxes import spell_scanned_boxes
 from rubricator.vision.cleanup import Cleaned, Pose, clean
 from rubricator.vision.detections import PICTURE_KINDS, Detect, Detections
 from rubricator.vision.ocr import OcrEngine
@@ -62,7 +63,7 @@ def _read(
     content = PageWords(page, cleaned.pose.turns)
     in_points = blocks._replace(boxes=(blocks.boxes - cleaned.margin) / scale)
     if engine:
-        graphics, _, strips = cleaned.printed
+        graphics, _, strips, _ = cleaned.printed
         wanted = np.ones(len(strips.boxes), bool)
         if only:
             areas = np.array([turned(*box, page.width, page.height, -content.turns) for box in only.boxes])
@@ -75,6 +76,8 @@ def _read(
         if is_unsure:
             content.page = replace(page, problem="unsure_ocr")
     content.words += _moved_with_scan(typed, content)
+    if engine and cleaned.printed.boxes:
+        spell_scanned_boxes(content, cleaned.printed.boxes, cleaned.margin, scale)
     if not content.words and not content.page.problem and (engine or not len(blocks.boxes)):
         content.page = replace(page, problem="no_text")
     return Scan(content, in_points)

@@ -40,7 +40,7 @@ def transcribe(
 
     The picture has `scale` pixels to a point.
     """
-    (_, unruled, strips), sure = cleaned.printed, blocks.scores > _SURE_BLOCK
+    (_, unruled, strips, _), sure = cleaned.printed, blocks.scores > _SURE_BLOCK
     holder = holders(strips.boxes, blocks.boxes[sure])
     widths, heights = (strips.boxes[:, 2:] - strips.boxes[:, :2]).T
     suspect = np.hstack([np.isin(blocks.kinds, PICTURE_KINDS)[sure], False])[holder]

@@ -11,6 +11,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from rubricator.geometry import Rectangle
+from rubricator.read.pdf.buttons import Button, is_button, stated_state
 from rubricator.read.pdf.frame import box_around
 from rubricator.read.pdf.graphics import SPECK
 from rubricator.read.pdf.opening import file_of
@@ -41,6 +42,8 @@ class Annotations:
     links: list[tuple[str, Rectangle]] = field(default_factory=list)
     strikes: list[Rectangle] = field(default_factory=list)
     marks: list[Rectangle] = field(default_factory=list)
+    buttons: list[Button] = field(default_factory=list)
+    blots: list[Rectangle] = field(default_factory=list)  # all that are drawn and are no fields
     overlay: int = 0
 
 
@@ -57,7 +60,7 @@ def absorb_annotations(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> 
                 found.links += [(target, box) for box in _marked_boxes(annotation)]
     if not drawn:
         return found
-    _complete_appearances(pdf, page, index)
+    buttons = _complete_appearances(pdf, page, index)
     file, drawn = file_of(pdf), False
     # pdfium draws an annotation whatever the state of its layer.
     layered = sum(raw.FPDFAnnot_HasKey(annotation, b"OC") for annotation in _annotations(page))
@@ -69,6 +72,10 @@ def absorb_annotations(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> 
         # Of the flags that keep an annotation off the screen, flattening heeds only this one.
         raw.FPDFAnnot_SetFlags(annotation, 0 if shown else raw.FPDF_ANNOT_FLAG_HIDDEN)
         drawn |= shown
+        if shown and kind != raw.FPDF_ANNOT_WIDGET:
+            found.blots.append(_box(annotation))
+        elif shown and (place := raw.FPDFPage_GetAnnotIndex(page, annotation)) in buttons:
+            found.buttons.append(Button(_box(annotation), buttons[place]))
         if shown and kind in _MARKS:
             found.marks.append(_box(annotation))
         if shown and kind == raw.FPDF_ANNOT_STRIKEOUT:
@@ -108,15 +115,19 @@ def _marked_boxes(annotation: Handle) -> list[Rectangle]:
     return boxes or [_box(annotation)]
 
 
-def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> None:
+def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle, index: int) -> dict[int, bool]:
     """A file may leave it to the viewer to draw a value or a mark. pdfium does so when it readies a form for filling.
 
     It would cut a note down to one line of Latin letters, and draws no lines or polygons. So those are set here first.
+    Returns whether each check box and radio button is on, by its index.
     """
     file = file_of(pdf)
     missing = cache(lambda: file.missing_drawings(index) if file else {})
+    states = {}  # as the file has them, since pdfium switches off a button that states none
     for annotation in _annotations(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
+        if kind == raw.FPDF_ANNOT_WIDGET:
+            states[raw.FPDFPage_GetAnnotIndex(page, annotation)] = stated_state(annotation)
         if kind in _LEFT_UNDRAWN and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
             drawing = missing().get(raw.FPDFPage_GetAnnotIndex(page, annotation), "")
             if kind == raw.FPDF_ANNOT_FREETEXT:
@@ -129,7 +140,10 @@ def _complete_appearances(pdf: pypdfium2.PdfDocument, page: Handle, index: int) 
         # Setting a filler up reads every field of the file, so an open file keeps its own.
         filler = file.form_filler(partial(_new_filler, pdf)) if file else _new_filler(pdf, cleanup)
         raw.FORM_OnAfterLoadPage(page, filler)
+        buttons = [raw.FPDFPage_GetAnnotIndex(page, one) for one in _annotations(page) if is_button(filler, one)]
         raw.FORM_OnBeforeClosePage(page, filler)
+    chosen = cache(lambda: file.chosen_buttons(index) if file else set())
+    return {place: place in chosen() if (state := states.get(place)) is None else state for place in buttons}
 
 
 def _new_filler(pdf: pypdfium2.PdfDocument, cleanup: ExitStack) -> Handle:

@@ -10,6 +10,7 @@ from rubricator.read.limits import check_crowding
 from rubricator.read.pdf.bullets import spell_drawn_bullets
 from rubricator.read.pdf.capitals import level_small_capitals, lower_drop_capitals
 from rubricator.read.pdf.characters import COPY, HIDDEN, STRUCK, THICKENED, Characters, read_characters
+from rubricator.read.pdf.check_boxes.signs import with_check_boxes
 from rubricator.read.pdf.doubles import mark_doubles
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.encodings import find_false_text
@@ -122,8 +123,9 @@ def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word
     graphics = apply_rules(words, page.graphics)
     if links:
         apply_links(words, links)
-    share_styles(words)
     level_baselines(characters, words)
+    words, graphics = with_check_boxes(page, characters, words, graphics)
+    share_styles(words)
     return characters.text, words, graphics
 
 

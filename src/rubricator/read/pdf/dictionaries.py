@@ -44,6 +44,25 @@ def switched_off_annotations(pdf: pikepdf.Pdf, index: int) -> set[int]:
     return {place for place, one in enumerate(_items(annotations)) if not _is_on(_entry(one, "/OC"), settings)}
 
 
+def chosen_buttons(pdf: pikepdf.Pdf, index: int) -> set[int]:
+    """The indexes of the widgets that their field's value names."""
+    annotations = _items(_entry(pdf.pages[index].obj, "/Annots"))
+    return {place for place, widget in enumerate(annotations) if _is_chosen(widget)}
+
+
+def _is_chosen(widget: pikepdf.Object) -> bool:
+    """With no appearances to name its states, only a field's single widget can be told to be on."""
+    parent, states = _entry(widget, "/Parent"), _entry(_entry(widget, "/AP"), "/N")
+    is_own = "/V" in widget
+    stated = _entry(widget if is_own else parent, "/V")
+    value = bytes(stated).decode(errors="replace") if isinstance(stated, pikepdf.String) else _name(stated)
+    if value.lstrip("/") in ("", "Off"):
+        return False
+    if isinstance(states, pikepdf.Dictionary):
+        return "/" + value.lstrip("/") in states.keys()  # noqa: SIM118, as `in` would parse the name
+    return is_own or len(_items(_entry(parent, "/Kids"))) == 1
+
+
 def switched_off_layers(pdf: pikepdf.Pdf) -> list[pikepdf.Object]:
     layers = _entry(pdf.Root, "/OCProperties")
     return [layer for layer in _items(_entry(layers, "/OCGs")) if not _is_on(layer, _entry(layers, "/D"))]

@@ -60,6 +60,11 @@ class PdfFile:
 
         return switched_off_annotations(pdf, index) if (pdf := self._with_page(index)) is not None else set()
 
+    def chosen_buttons(self, index: int) -> set[int]:
+        from rubricator.read.pdf.dictionaries import chosen_buttons
+
+        return chosen_buttons(pdf, index) if (pdf := self._with_page(index)) is not None else set()
+
     def missing_drawings(self, index: int) -> dict[int, str]:
         from rubricator.read.pdf.appearances import missing_drawings
 

@@ -18,6 +18,7 @@ _KNOWN_REGULAR = re.compile(
     r"(?i)regu|roman|book|light|medium|normal|times|arial|helvet|calibri|courier|free|liberation|dejavu|^cm|math|symbol"
     r"|trebuchet|verdana|tahoma|georgia|cambria|segoe|^(?:ec|sf)rm"
 )
+_DINGBATS = re.compile(r"(?i)dings|dingbats|zadb|sorts|marlett|awesome|icons")
 _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
 _BOLD_WEIGHT, _HEAVIEST = 600, 1000  # pdfium works a weight out from a stem's width, which may be nonsense
 
@@ -40,6 +41,12 @@ def describe_font(name: str, flags: int, weight: int) -> tuple[str, bool, bool]:
 def is_doubtful(name: str, weight: int) -> bool:
     """Whether only pdfium's weight says that the font is bold, so that its own file had better be asked."""
     return weight >= _BOLD_WEIGHT and not _BOLD.search(name) and not _KNOWN_REGULAR.search(name)
+
+
+@lru_cache(maxsize=1024)
+def is_dingbats(name: str) -> bool:
+    """Whether the font draws signs at the codes of letters."""
+    return bool(_DINGBATS.search(name))
 
 
 @lru_cache(maxsize=1024)

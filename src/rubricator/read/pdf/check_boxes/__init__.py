@@ -1,0 +1,1 @@
+"""The check boxes of a PDF page: its fields, its drawn squares and rings, and its glyphs."""
