@@ -3,7 +3,7 @@
 # Compiled with Cython.
 
 from dataclasses import dataclass, field
-from typing import final
+from typing import NamedTuple, final
 
 from rubricator.document import Page
 from rubricator.document.numbering import Marker
@@ -133,6 +133,13 @@ class Rule:
     end: float
 
 
+class StandIn(NamedTuple):
+    """Where the layout has put a table's turned label, as a level line, and where that is printed."""
+
+    placed: Rectangle
+    printed: Rectangle
+
+
 @final
 @dataclass(slots=True, eq=False)
 class PageLines:
@@ -146,3 +153,6 @@ class PageLines:
     upright_rules: list[Rule] = field(default_factory=list)
     leftwards: bool = False
     unread: Unread | None = None
+    stand_ins: list[StandIn] = field(default_factory=list)
+    # A sideways table is a part of its page with a frame of its own, and the text below it is another.
+    later_parts: list["PageLines"] = field(default_factory=list)

@@ -28,6 +28,21 @@ _MOST_RAISED_WORDS = 5
 
 def set_lines(content: PageWords) -> PageLines:
     """The lines share their words with `content`, unless it is mirrored. It can be set again with words added."""
+    if len(content.bearings) == 0 or content.page.problem:
+        return _set_part(content)
+    from rubricator.layout.turned.parts import upright_parts
+
+    parts: list[PageLines] = []
+    for part, stand_ins in upright_parts(content):
+        page = _set_part(part)
+        page.stand_ins = stand_ins
+        parts.append(page)
+    first = parts[0]
+    first.later_parts = parts[1:]
+    return first
+
+
+def _set_part(content: PageWords) -> PageLines:
     width, height = frame_size(content.page, content.turns)
     page = PageLines(content.page, content.turns)
     page.leftwards = _backward_count(content.words) > _LEFTWARD_SHARE * len(content.words) and not content.page.scanned

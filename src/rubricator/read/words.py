@@ -37,6 +37,14 @@ class Graphic(Rectangle):
     depth: int = 0  # its place in the page's painting order
 
 
+class Bearing(NamedTuple):
+    """Which way an askew word runs, in degrees anticlockwise, and where its baseline starts."""
+
+    angle: float
+    x: float
+    y: float
+
+
 @final
 @dataclass(slots=True, eq=False)
 class PageWords:
@@ -47,6 +55,7 @@ class PageWords:
     words: list[Word] = field(default_factory=list)
     graphics: list[Graphic] = field(default_factory=list)
     one_column: bool = False
+    bearings: dict[Word, Bearing] = field(default_factory=dict)  # of a PDF's askew words
 
 
 class Unread(NamedTuple):

@@ -41,7 +41,7 @@ def analyse(
     retitle: Retitle | None = None,
     threads: int = 1,
 ) -> list[Block]:
-    style = DocumentStyle(pages)
+    style = DocumentStyle([part for page in pages for part in (page, *page.later_parts)])
     blocks = _find_blocks(style, bookmarks, models, retitle, threads) if style.lines else []
     calibrate(blocks, models.calibration)
     return write_blocks(style, in_reading_order(style, blocks))

@@ -39,7 +39,9 @@ def read_hints(content: Content, bookmarks: Sequence[Bookmark]) -> list[Hints]:
 
 
 def _bookmarked(content: Content, bookmarks: Sequence[Bookmark]) -> Hints:
-    hints, pages = {}, {page.page.number: page.lines for page in content.style.pages}
+    hints, pages = {}, dict[int, list[TextLine]]()
+    for part in content.style.pages:
+        pages.setdefault(part.page.number, []).extend(part.lines)
     for page, on_page in groupby(sorted(bookmarks, key=_PAGE), _PAGE):
         lines = [line for line in pages.get(page, ()) if line.position >= 0]
         whole, forms = [_letters(line.text) for line in lines], None

@@ -45,10 +45,13 @@ def read_ink(picture: Pixels, margin: int) -> Ink | None:
         return _read_inside(core[rows, columns], paper, True) if is_free else None
     # A tick may reach out of its box, so the sides are the outermost long strokes.
     across, down = ink.sum(axis=1), ink.sum(axis=0)
-    rows, columns = _extent(across > 0.7 * across.max()), _extent(down > 0.7 * down.max())
-    if not _is_square(ink[rows, columns]) or _is_cell(inked[margin:-margin][rows]):
+    rows, columns = _extent(across > 0.6 * across.max()), _extent(down > 0.6 * down.max())
+    if not _is_square(ink[rows, columns]) or _is_joined(inked[margin:-margin][rows], margin):
         return None
-    return _read_inside(core[rows, columns], paper, False)
+    found = _read_inside(core[rows, columns], paper, False)
+    beyond = (ink[: rows.start], ink[rows.stop :], ink[:, : columns.start], ink[:, columns.stop :])
+    # A thick ring holds a square too, and bulges beyond its sides.
+    return None if found.inside == Inside.EMPTY and sum(bool(part.any()) for part in beyond) > 3 else found
 
 
 def _rim(picture: NDArray[Item]) -> NDArray[Item]:
@@ -81,14 +84,16 @@ def _is_ring(ink: Flags) -> bool:
 def _is_square(ink: Flags) -> bool:
     if not _is_squarish(ink):
         return False
-    depth = max(len(ink) // 10, 2)
+    depth = max(len(ink) // 7, 2)
     sides = (ink[:depth], ink[-depth:], ink.T[:depth], ink.T[-depth:])
     return all(side[:, depth:-depth].any(axis=0).mean() > _WHOLE_SIDE for side in sides)
 
 
-def _is_cell(band: Flags) -> bool:
-    """The top and the bottom of a table's cell, or of a comb field's, run on to one side."""
-    return bool((band[:2, [0, -1]].any(axis=0) & band[-2:, [0, -1]].any(axis=0)).any())
+def _is_joined(band: Flags, margin: int) -> bool:
+    """The top and the bottom of a table's cell, or of a comb's, run on to one side. So does a diagram's arrow."""
+    is_cell = (band[:2, [0, -1]].any(axis=0) & band[-2:, [0, -1]].any(axis=0)).any()
+    middle, reach = band[len(band) // 3 : -len(band) // 3], 2 * margin
+    return bool(is_cell or middle[:, :reach].all(axis=1).any() or middle[:, -reach:].all(axis=1).any())
 
 
 def _read_inside(box: Pixels, paper: int, is_round: bool) -> Ink:

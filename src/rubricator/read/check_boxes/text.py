@@ -1,6 +1,7 @@
 """A box's place in the text: the words in it and beside it, and its own word among them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from copy import copy
 
 from rubricator.geometry import CentreIndex, Rectangle
@@ -64,9 +65,9 @@ def is_tick(word: Word) -> bool:
     return word.text in _TICKS and not word.style.hidden
 
 
-def with_boxes(words: list[Word], boxes: list[CheckBox]) -> list[Word]:
-    """The words, with one for each box in place of the signs in it."""
-    dropped = {word for box in boxes for word in box.inner}
+def with_boxes(words: list[Word], boxes: list[CheckBox], ticks: Iterable[Word] = ()) -> list[Word]:
+    """The words, with one for each box in place of the signs in it, and less these other ticks."""
+    dropped = {word for box in boxes for word in box.inner}.union(ticks)
     ahead, behind, alone = defaultdict[Word, list[Word]](list), defaultdict[Word, list[Word]](list), []
     for box in sorted(boxes, key=Rectangle.centre_x):
         beside = box.label() or box.before or box.after

@@ -7,6 +7,7 @@ from pypdfium2 import raw
 
 from rubricator.geometry import CentreIndex
 from rubricator.read.limits import check_crowding
+from rubricator.read.pdf.bearings import find_bearings
 from rubricator.read.pdf.bullets import spell_drawn_bullets
 from rubricator.read.pdf.capitals import level_small_capitals, lower_drop_capitals
 from rubricator.read.pdf.characters import COPY, HIDDEN, STRUCK, THICKENED, Characters, read_characters
@@ -51,11 +52,12 @@ def read_content(loaded: LoadedPage, objects: list[PageObject], include_hidden: 
         page = DrawnPage(loaded, objects, characters, cut_words(characters), read_graphics(objects, frame))
         layer = _mark_characters(page)
         false_text = find_false_text(characters)
-        text, words, graphics = _styled_words(page, include_hidden)
+        shown, words, graphics = _styled_words(page, include_hidden)
+        text, bearings = shown.text, find_bearings(shown, words)
     finally:
         loaded.turn_to(loaded.rotation)
     content = PageWords(loaded.shown, (loaded.rotation - frame.turns) % 4, words)
-    content.graphics = _without_marks(graphics, loaded, objects, frame)
+    content.graphics, content.bearings = _without_marks(graphics, loaded, objects, frame), bearings
     if problem := find_problem(page, content, text, layer, bool(false_text)):
         content.page = replace(loaded.shown, problem=problem)
     spell_drawn_bullets(content)
@@ -106,7 +108,7 @@ def _mark_characters(page: DrawnPage) -> Layer:
     return layer
 
 
-def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word], list[Graphic]]:
+def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[Characters, list[Word], list[Graphic]]:
     """The characters that count, their words, and the graphics that are no part of a word's style."""
     characters, words, loaded = page.characters, page.words, page.loaded
     links = [(target, characters.frame.place(box)) for target, box in loaded.annotations.links]
@@ -126,7 +128,7 @@ def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word
     level_baselines(characters, words)
     words, graphics = with_check_boxes(page, characters, words, graphics)
     share_styles(words)
-    return characters.text, words, graphics
+    return characters, words, graphics
 
 
 def _without_marks(

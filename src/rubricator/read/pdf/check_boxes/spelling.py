@@ -42,11 +42,9 @@ def spell_boxes(
             return words, graphics
         around = Surroundings(words)
         boxes = _fields(page, around)
-        boxes += _drawn(page, _outermost(squares, [*boxes, *typed]), around, pictures)
+        boxes += _drawn(page, _free(squares, [*boxes, *typed]), around, pictures)
         ticks = _tick_typed_boxes(page, characters, typed, around, pictures)
-    ticks.difference_update(word for box in boxes for word in box.inner)
-    words = [word for word in with_boxes(words, boxes) if word not in ticks]
-    return words, without_boxes(graphics, boxes) if boxes else graphics
+    return with_boxes(words, boxes, ticks), without_boxes(graphics, boxes) if boxes else graphics
 
 
 def _fields(page: DrawnPage, around: Surroundings) -> list[CheckBox]:
@@ -83,34 +81,29 @@ def _uncovered(page: DrawnPage, boxes: list[CheckBox]) -> list[CheckBox]:
     return [box for box in boxes if cut_out(opaque, scale, *box.box()).mean() < 0.8]
 
 
-def _outermost(squares: list[Rectangle], taken: list[Rectangle]) -> list[Rectangle]:
-    """A box's ground, border and mark may each be a square."""
-    if len(squares) > 4 * MOST_BOXES:
-        return []
-    squares = sorted(squares, key=Rectangle.area, reverse=True)
-    centres, kept = CentreIndex(squares), []
+def _free(squares: list[Rectangle], taken: list[Rectangle]) -> list[Rectangle]:
+    centres = CentreIndex(squares)
     within = {k for box in taken for k in centres.inside(box)}
-    for k, square in enumerate(squares):
-        if k not in within:
-            kept.append(square)
-            within.update(centres.inside(square))
-    return kept
+    return [square for k, square in enumerate(squares) if k not in within]
 
 
 def _drawn(page: DrawnPage, squares: list[Rectangle], around: Surroundings, pictures: BoxPictures) -> list[CheckBox]:
-    boxes = [box for square in squares if (box := possible_box(square, around))]
-    if not boxes or _are_all_solid(squares, page.graphics):
+    if not 0 < len(squares) < 4 * MOST_BOXES or _are_all_solid(squares, page.graphics):
         return []
     curves = [one for one in page.graphics if one.kind == CURVE and is_filled(one) and one.height() < 2 * LARGEST]
-    centres = CentreIndex(curves)
-    shapes = [
-        Shape(box, ink) for box in boxes if not _is_letter(box, curves, centres) and (ink := pictures.ink_at(box))
-    ]
-    parts = cache(partial(_chart_parts, page.graphics, boxes, around))
+    letters, squares = CentreIndex(curves), sorted(squares, key=Rectangle.area, reverse=True)
+    centres, within, shapes = CentreIndex(squares), set[int](), []
+    # A box's ground, border and mark may each be a square. The largest that reads as a box stands for them all.
+    for k, square in enumerate(squares):
+        box = None if k in within or _is_letter(square, curves, letters) else possible_box(square, around)
+        if box and (ink := pictures.ink_at(box)):
+            shapes.append(Shape(box, ink))
+            within.update(centres.inside(square))
+    parts = cache(partial(_chart_parts, page.graphics, [shape.box for shape in shapes], around))
     return choose_boxes(shapes, lambda box: len(parts().inside(widened(box, _CHART_REACH))) >= _FEWEST_CHART_PARTS)
 
 
-def _is_letter(box: CheckBox, curves: list[Graphic], centres: CentreIndex) -> bool:
+def _is_letter(box: Rectangle, curves: list[Graphic], centres: CentreIndex) -> bool:
     """An "o" that is drawn as an outline has other outlines close beside it."""
     near = Rectangle(box.left - box.width(), box.top, box.right + box.width(), box.bottom)
     return any(not box.holds_centre_of(curves[k]) for k in centres.inside(near))

@@ -1,0 +1,1 @@
+"""Turned text that belongs to a table, set upright. Few pages have any, so this is imported late."""
