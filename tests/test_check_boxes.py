@@ -122,7 +122,10 @@ def without(*keys):
 
 @pytest.mark.parametrize(
     ("field", "keys"),
-    [(check_field, ["/AP", "/AS"]), *((f, keys) for f in (check_field, radio_field) for keys in ([], ["/AP"], ["/AS"]))],
+    [
+        (check_field, ["/AP", "/AS"]),
+        *((f, keys) for f in (check_field, radio_field) for keys in ([], ["/AP"], ["/AS"])),
+    ],
 )
 def test_fields(field, keys):
     assert ANSWERED in text_of(edited(form(field), without(*keys)))

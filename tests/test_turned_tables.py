@@ -70,7 +70,14 @@ def with_turned_headers(degrees, is_grid=False, wraps=False, prose=True):
 
 @pytest.mark.parametrize(
     ("degrees", "is_grid", "wraps"),
-    [(90, False, False), (90, True, True), (90, False, True), (-90, True, False), (-90, False, True), (45, False, False)],
+    [
+        (90, False, False),
+        (90, True, True),
+        (90, False, True),
+        (-90, True, False),
+        (-90, False, True),
+        (45, False, False),
+    ],
 )
 def test_turned_headers_are_cells(degrees, is_grid, wraps):
     assert rows_of(rubricator.parse(with_turned_headers(degrees, is_grid, wraps))) == ROWS

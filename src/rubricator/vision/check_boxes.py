@@ -45,7 +45,7 @@ def _read_box(picture: Array, marks: Marks, mark: int) -> ScannedBox | None:
     band, reach = marks.labels[top + side // 4 : bottom - side // 4], int(_WIDE_GAP * side)
     beside = band[:, max(left - reach, 0) : left].any(axis=0)[::-1], band[:, right : right + reach].any(axis=0)
     gaps = [int(columns.argmax()) for columns in beside if columns.any()]
-    if len(gaps) == 2 and max(gaps) < 0.3 * side or min(gaps, default=side) < _LEAST_GAP * side:
+    if (len(gaps) == 2 and max(gaps) < 0.3 * side) or min(gaps, default=side) < _LEAST_GAP * side:
         return None
     ink = read_ink(
         np.pad(

@@ -40,10 +40,13 @@ class _Page:
     def words_in(self, left: float, top: float, right: float, bottom: float) -> list[Word]:
         return [self._words[k] for k in self._centres.inside(Rectangle(left, top, right, bottom))]
 
-    def has_drawing(self, area: Rectangle) -> bool:
-        """The slanted borders of headers are no drawing, so narrow curves that are about as tall may be there."""
-        met = [one for one in self._drawn if _overlap(one, area)]
-        return any(one.kind == IMAGE or one.width() > 2 * one.height() or one.height() < area.height() / 2 for one in met)
+    def has_drawing(self, area: Rectangle, is_slanted: bool = False) -> bool:
+        """The borders of slanted headers are curves too, but are narrow and as tall as their row."""
+        for one in self._drawn:
+            is_border = one.kind == CURVE and one.width() < 2 * one.height() and one.height() > area.height() / 2
+            if _overlap(one, area) and not (is_slanted and is_border):
+                return True
+        return False
 
     def walls(self, left: float, right: float, y: float) -> list[Rule]:
         between = self.upright[count_below(self._xs, left) : count_below(self._xs, right)]
@@ -58,7 +61,9 @@ def with_level_headers(content: PageWords) -> tuple[PageWords, list[StandIn]]:
     labels = [
         label
         for label in find_labels(content)
-        if _LEAST_ANGLE < abs(label.angle) < _MOST_ANGLE and label.box.height() < _LONGEST * label.size
+        if _LEAST_ANGLE < abs(label.angle) < _MOST_ANGLE
+        and label.box.height() < _LONGEST * label.size
+        and any(letter.isalnum() for word in label.words for letter in word.text)
     ]
     if not 0 < len(labels) <= _MOST_LABELS:
         return content, []
@@ -144,7 +149,9 @@ def _over_columns(row: list[_Header], page: _Page) -> list[_Header]:
 def _are_axis_titles(row: list[_Header], page: _Page) -> bool:
     """Those of charts side by side are far apart, or have a drawing or the numbers of a scale between them."""
     size, band = row[0].lines[0].size, enclosing([header.box for header in row])
-    if median([right.x - left.x for left, right in pairwise(row)]) > _WIDEST_PITCH * size or page.has_drawing(band):
+    if median([right.x - left.x for left, right in pairwise(row)]) > _WIDEST_PITCH * size:
+        return True
+    if page.has_drawing(Rectangle(band.left, band.top - size, band.right, band.bottom), not row[0].lines[0].is_steep()):
         return True
     between = page.words_in(row[0].x, band.top, row[-1].x + _WALL_REACH * size, band.bottom)
     return sum(not any(map(str.isalpha, word.text)) for word in between) >= len(row)

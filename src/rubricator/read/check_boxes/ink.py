@@ -75,7 +75,9 @@ def _is_ring(ink: Flags) -> bool:
     down, across = np.linspace(-1, 1, len(ink))[:, None], np.linspace(-1, 1, ink.shape[1])
     radius = np.hypot(down, across)
     corners = (radius > 1.13) & (radius < 1.27) & (np.maximum(np.abs(down), np.abs(across)) > 0.92)
-    if ink[corners].mean() > 0.3:
+    quarters = [corners & (down * up > 0) & (across * left > 0) for up in (1, -1) for left in (1, -1)]
+    # A cross may reach the corners too, but fills little of them.
+    if any(ink[quarter].sum() > 0.45 * quarter.sum() for quarter in quarters) or ink[corners].mean() > 0.3:
         return False
     angles = np.arctan2(down, across)[ink & (radius > 0.85) & (radius < 1.1)]
     return len(set((angles % (2 * np.pi) * _SECTORS / (2 * np.pi)).astype(int).tolist())) >= _SECTORS
