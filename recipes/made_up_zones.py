@@ -59,7 +59,9 @@ def _styled(parts: Parts, dice: Random) -> str:
             has_cover_page and place > 0 and zones[place - 1] in ("cover", "contents")
         )
         centred = zone == "cover" and dice.random() < 0.6
-        sections.append(f"<div style='{'break-before: page;' * turns_page}{'text-align: center' * centred}'>{html}</div>")
+        sections.append(
+            f"<div style='{'break-before: page;' * turns_page}{'text-align: center' * centred}'>{html}</div>"
+        )
     sheet = "@page {size: A4; margin: 70pt}" + text_rules(dice) + "div[style*=center] p {text-align: center}"
     sheet += f"h1 {{font-size: {dice.choice([1, 1.2, 1.4, 1.8])}em; text-align: center}}"
     return f"<!doctype html><meta charset=utf-8><style>{sheet}</style>{''.join(sections)}"

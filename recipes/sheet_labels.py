@@ -17,7 +17,6 @@ _ROLES_OF = {
     "page_footer": FURNITURE,
     "optional": {"heading", "title", *RUNNING_TEXT},
     "continuation": set(ROLES),
-    "code": {"paragraph"},
 }
 
 

@@ -7,7 +7,7 @@ from rubricator.contracts.searching import Spellings, Stems
 from rubricator.document import FURNITURE, Block, Mention, Term
 from rubricator.document.patterns import lazy_pattern
 
-UNREAD = FURNITURE | {"contents_entry"}  # the roles in which neither terms nor references are looked for
+UNREAD = FURNITURE | {"contents_entry", "code"}  # the roles in which neither terms nor references are looked for
 _QUOTES = Stems('“"‘')
 _QUOTED = lazy_pattern(r"[“\"‘] ?([A-Z0-9][^“”\"‘\n]{0,70}?)[,.]? ?(?:[”\"]|’(?!\w))")
 _VERB = (

@@ -102,6 +102,8 @@ def _line_labels(example: Example, content: Content) -> Array:
     """For each content line: the classes that it may have, its start, its run-in heading, and its weight."""
     targets, chosen = example.targets, [line.index for line in content.lines]
     allowed, start, run_in = targets.allowed[chosen][:, _CLASS_COLUMNS], targets.start[chosen], targets.run_in[chosen]
+    # The line network has no class for code, which another network finds.
+    allowed[:, CLASSES.index("paragraph")] |= targets.allowed[chosen, ROLES.index("code")]
     allowed[:, STRAY] = targets.furniture[chosen] != 0
     informative = ~allowed.all(axis=1) | (start != UNKNOWN)
     # Headings and the rarer roles are few lines, but most of what a user looks at.

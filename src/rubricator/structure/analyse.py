@@ -14,6 +14,9 @@ from rubricator.structure.blocks.splitting import join_tables, split_blocks
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.blocks.writing import write_blocks
 from rubricator.structure.calibration import calibrate
+from rubricator.structure.code.blocks import reserve_lines, with_listings
+from rubricator.structure.code.finding import find_listings
+from rubricator.structure.code.line_numbers import with_numbers_apart
 from rubricator.structure.furniture.features import furniture_inputs
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE, furniture_role, is_out_of_the_text
 from rubricator.structure.hints import Hints, favour_headings, read_hints, trusted_levels
@@ -51,18 +54,21 @@ def _find_blocks(
     style: DocumentStyle, bookmarks: Sequence[Bookmark], models: Models, retitle: Retitle | None, threads: int
 ) -> list[TextBlock]:
     own = own_inputs(style)
-    furniture, lines = _take_out_furniture(style, furniture_chances(style, own, models.furniture, threads))
+    chances = furniture_chances(style, own, models.furniture, threads)
+    listings = find_listings(style, chances)
+    furniture, lines = _take_out_furniture(style, chances)
     if not lines:
         return furniture
     content = Content(style, lines)
     hints = read_hints(content, bookmarks)
     verdicts = judge_lines(content, own, hints, models.lines, threads)
-    blocks = cut_blocks(content, verdicts)
+    reserve_lines(listings, verdicts)
+    blocks = with_listings(cut_blocks(content, verdicts), listings)
     if retitle:
         blocks = retitle(content, blocks, verdicts)
     _name_stray_furniture(blocks, style)
     _build_tree(content, blocks, hints, models.tree)
-    return furniture + part_neighbours(join_tables(split_blocks(blocks), style.pages))
+    return furniture + with_numbers_apart(part_neighbours(join_tables(split_blocks(blocks), style.pages)))
 
 
 def furniture_chances(style: DocumentStyle, own: Inputs, network: Network, threads: int = 1) -> list[float]:

@@ -14,7 +14,7 @@ _LEAST_DOUBT = 0.001
 
 
 def group_of(role: Role) -> str:
-    if role in ("heading", "table"):
+    if role in ("heading", "table", "code"):
         return role
     return "furniture" if role in FURNITURE else "text" if role in ("paragraph", "list_item") else "other"
 

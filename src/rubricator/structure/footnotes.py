@@ -15,7 +15,7 @@ from rubricator.structure.note_labels import RAISED_DIGITS, RAISED_MARK, SIGNS, 
 _LEVEL_MARK = re.compile(rf"(?<=[^\s*∗§#])(?:{SIGNS})(?![\w*∗])|(?<=[a-z.,][a-z.,][(\[])\d{{1,2}}(?=[)\]])")
 _MAY_HAVE_MARK = re.compile(rf"[*∗⁎†‡#{RAISED_DIGITS}]|[(\[]\d").search
 _TAKES_POWER = re.compile(r"(?:\d|\b(?:[A-Za-z]|[kcm]m|ft|in)|[−⁻])$").search
-_CALLS_NONE = frozenset({*FURNITURE, "footnote", "formula"})
+_CALLS_NONE = frozenset({*FURNITURE, "footnote", "formula", "code"})
 
 
 def tie_footnotes(blocks: list[Block]) -> None:

@@ -8,6 +8,7 @@ from rubricator.document import Document
 from rubricator.learn.generate.article import write_article
 from rubricator.learn.generate.contract import write_contract
 from rubricator.learn.generate.dice import Dice
+from rubricator.learn.generate.handbook import write_handbook
 from rubricator.learn.generate.judgment import write_judgment
 from rubricator.learn.generate.letter import write_letter
 from rubricator.learn.generate.made_up_text import Words
@@ -24,7 +25,7 @@ from rubricator.learn.generate.writer import Writer
 
 __all__ = ["Kind", "generate"]
 
-Kind = Genre | Literal["letter", "memo", "judgment", "transcript", "statute", "manual", "slides"]
+Kind = Genre | Literal["letter", "memo", "judgment", "transcript", "statute", "manual", "slides", "handbook"]
 
 
 class _Recipe(NamedTuple):
@@ -45,6 +46,7 @@ _RECIPES: dict[Kind, _Recipe] = {
     "statute": _Recipe(write_statute, 7, ("contract",), 0.25),
     "manual": _Recipe(write_manual, 6, ("report",), 0.15),
     "slides": _Recipe(write_slides, 4, ("report",), 0),
+    "handbook": _Recipe(write_handbook, 0, ("report",), 0.15),  # only the code network learns from these
 }
 
 

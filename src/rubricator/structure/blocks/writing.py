@@ -18,6 +18,7 @@ from rubricator.structure.blocks.addresses import is_cut_address
 from rubricator.structure.blocks.hyphens import join_hyphens
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.captions import tie_captions
+from rubricator.structure.code.typed_text import typed_lines
 from rubricator.structure.footnotes import tie_footnotes
 from rubricator.structure.lines.style import DocumentStyle
 
@@ -39,7 +40,7 @@ class _Part:
 
 
 def write_blocks(style: DocumentStyle, blocks: list[TextBlock]) -> list[Block]:
-    parts = [_parts_of(block) for block in blocks]
+    parts = [_parts_of(block, style) for block in blocks]
     _join_broken_words(parts, blocks, style)
     ids = {blocks[position]: f"b{position + 1}" for position in range(len(blocks))}
     written = [_write(blocks[position], parts[position], style, ids) for position in range(len(blocks))]
@@ -48,11 +49,13 @@ def write_blocks(style: DocumentStyle, blocks: list[TextBlock]) -> list[Block]:
     return written
 
 
-def _parts_of(block: TextBlock) -> list[_Part]:
+def _parts_of(block: TextBlock, style: DocumentStyle) -> list[_Part]:
     parts: list[_Part] = []
     joint = "\n" if block.role in _KEEP_LINE_BREAKS else " "
     if block.table is not None:
         parts = _table_parts(block.table)
+    elif block.role == "code":
+        parts = [_Part(line, 0, line.text, line, after) for line, after in typed_lines(block, style.pages)]
     elif block.ranges:
         parts = [
             _cut_from(block.lines[k], block.ranges[k][0], block.ranges[k][1], joint) for k in range(len(block.lines))
@@ -182,6 +185,8 @@ def _regions(block: TextBlock, parts: list[_Part], style: DocumentStyle) -> tupl
     for k in range(len(parts)):
         line, before = parts[k].line, parts[max(k - 1, 0)].line
         reads_on = line.index == before.index + 1 and (line.column == before.column or line.baseline > before.baseline)
+        if block.role == "code":
+            reads_on = line.column == before.column or line.baseline > before.baseline
         if k and line.page == before.page and (is_area or reads_on) and pages[-1] == line.page_index:
             areas[-1].grow_to(parts[k].area)
         elif block.table is not None and line.page_index in pages:

@@ -21,7 +21,7 @@ VIEWS = {
     "first page's line": 1.0,
 }
 _PAGES, _OPENING_WORDS, _HEADING_WORDS = 20, 120, 12
-_RUNNING_TEXT = ("paragraph", "list_item", "table", "reference", "figure")
+_RUNNING_TEXT = ("paragraph", "list_item", "table", "reference", "figure", "code")
 
 
 class Profile(NamedTuple):

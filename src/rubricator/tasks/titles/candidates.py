@@ -60,7 +60,7 @@ class Candidates:
     def __init__(self, content: Content, blocks: list[TextBlock], verdicts: Verdicts, found: list[TextBlock]) -> None:
         is_block: dict[Piece, bool] = {}
         for block in blocks:
-            if block.role not in FURNITURE:
+            if block.role not in FURNITURE and block.role != "code":
                 is_block |= _pieces(block, content)
         headings = set(map(heading_of, found))
         self.content, self.pieces = content, list(is_block)
