@@ -26,7 +26,7 @@ from rubricator.tasks.blocks.training.annotations.corrected import opens, printe
 KINDS = "heading paragraph list_item caption footnote formula form contents_entry table figure signature".split()
 KINDS += ["page_header", "page_footer"]
 _AS_KIND = {"title": "heading", "optional": "heading", "list": "list_item", "contents": "contents_entry"}
-_AS_KIND |= dict.fromkeys("reference author affiliation abstract keywords biography".split(), "paragraph")
+_AS_KIND |= dict.fromkeys("reference author affiliation abstract keywords biography code".split(), "paragraph")
 # The most pages taken from one document. Labelled pages come first.
 TRAINING = {"contracts": 12, "clauses": 8, "outlines": 45, "unlabelled/prospectuses": 40, "articles": 12}
 TRAINING |= {"order": 1, "tables": 8}

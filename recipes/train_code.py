@@ -38,7 +38,7 @@ PLAN = Plan(
 )
 CODE = ROLES.index("code")
 CONTEXT = 1  # pages on either side
-HANDBOOKS, OTHERS, GENERATED_SHARE = 120, 60, 0.4
+HANDBOOKS, OTHERS, GENERATED_SHARE = 200, 60, 0.4
 
 
 def real_examples(corpus: Path, split: str) -> Iterator[Example]:

@@ -15,7 +15,7 @@ def assert_sound(document):
     for block in document.blocks:
         assert 0 <= block.confidence <= 1
         assert block.regions
-        assert block.text == block.text.strip()
+        assert block.text == (block.text.rstrip() if block.role == "code" else block.text.strip())
         assert block.text or block.role == "figure" or pages[block.page].scanned
         if block.role in FURNITURE:
             assert block.parent is None

@@ -14,7 +14,7 @@ from rubricator.learn.generate import generate
 from rubricator.learn.generate.dice import Dice
 from rubricator.pages.reading import pdf_pages
 
-RARER_KINDS = ("letter", "memo", "judgment", "transcript", "statute", "manual", "slides")
+RARER_KINDS = ("letter", "memo", "judgment", "transcript", "statute", "manual", "slides", "handbook")
 SEEDS = [*((seed, None) for seed in range(12)), *((seed, kind) for seed in range(6) for kind in RARER_KINDS)]
 generated = cache(generate)
 
@@ -106,7 +106,7 @@ def test_lookalikes_are_not_headings(text):
 
 
 def test_every_role_appears():
-    missing = set(ROLES)
+    missing = set(ROLES) - {block.role for block in generated(0, "handbook")[1].blocks}
     for seed in range(100):
         missing -= {block.role for block in generated(seed)[1].blocks}
         if not missing:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rubricator.arrays import Array, box_areas, shared_areas
-from rubricator.document import FURNITURE, ROLES, Document, Region, Role
+from rubricator.document import FURNITURE, ROLES, Box, Document, Region, Role
 from rubricator.layout.line import PageLines
 from rubricator.layout.shown import as_shown
 from rubricator.structure.outline.nodes import NODE_ROLES
@@ -116,6 +116,7 @@ def known_blocks(document: Document) -> Iterable[KnownBlock]:
         block.id: children[0] for block in document.blocks if block.run_in and (children := document.children(block))
     }
     absorbed = {child.id for child in opened.values()}
+    absorbed |= _numbers_of_listings(document)
     for block in document.blocks:
         if block.id in absorbed:
             continue
@@ -124,3 +125,18 @@ def known_blocks(document: Document) -> Iterable[KnownBlock]:
             yield KnownBlock(RUNNING_TEXT, block.regions + text.regions, depth, run_in=1)
         else:
             yield KnownBlock([block.role], block.regions, depth if block.role in NODE_ROLES else UNKNOWN)
+
+
+def _numbers_of_listings(document: Document) -> set[str]:
+    """The ids of the line numbers beside code. They share their printed lines with it, and those lines are code."""
+    listings: dict[int, list[Box]] = {}
+    for block in document.blocks:
+        for region in block.regions if block.role == "code" else ():
+            listings.setdefault(region.page, []).append(region.box)
+    return {
+        block.id
+        for block in document.blocks
+        if block.role == "line_number"
+        for region in block.regions
+        if any(box[1] < region.box[3] and region.box[1] < box[3] for box in listings.get(region.page, ()))
+    }

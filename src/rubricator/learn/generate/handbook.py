@@ -4,10 +4,11 @@ import re
 
 from msgspec.structs import replace
 
+from rubricator.learn.generate.breaker import Run
 from rubricator.learn.generate.canvas import Draft
 from rubricator.learn.generate.programs import program
 from rubricator.learn.generate.sections import Sections
-from rubricator.learn.generate.style import ACCENTS, BLACK, TINTS, Pen
+from rubricator.learn.generate.style import ACCENTS, BLACK, TINTS, Pen, Shape
 from rubricator.learn.generate.writer import Writer
 
 _TOKEN = re.compile(r"\S+(?: \S+)*")
@@ -25,14 +26,17 @@ def write_handbook(writer: Writer) -> None:
         for _ in range(dice.randint(1, 3)):
             writer.paragraph(heading, dice.pick(writer.words.lead_in(), writer.prose()))
             listings.write(heading, dice.pick(1, 1, 1, 2, 3, 5))
-            if dice.chance(0.15):
+            if dice.chance(0.35):
+                writer.paragraph(heading, writer.words.lead_in())
+                dice.pick(listings.write_typed_table, listings.write_typed_text)(heading)
+            elif dice.chance(0.15):
                 sections.inserts.table(heading)
             elif dice.chance(0.2):
                 writer.item_list(heading, writer.theme.body)
 
 
 class _Listings:
-    """They look alike throughout one document."""
+    """They look alike throughout one document, and so does the typed matter that is no code."""
 
     def __init__(self, writer: Writer) -> None:
         dice = writer.dice
@@ -62,6 +66,34 @@ class _Listings:
             if text:
                 self._print(draft, text, left, baseline, joiner)
             joiner = "\n" if text else joiner + "\n"
+
+    def write_typed_text(self, parent: Draft) -> None:
+        """A quoted contract or transcript, which only its words tell from code."""
+        writer, dice = self._writer, self._writer.dice
+        labels = dice.pick(("", ""), ("", ""), ("Q.  ", "A.  "), ("(a) ", "(b) "), ("THE COURT:  ", "THE WITNESS:  "))
+        shape = Shape(first=self._inset, left=self._inset, before=self._leading * dice.pick(0, 1), after=0)
+        writer.flow.take(0, writer.size)
+        for number in range(dice.randint(1, 5)):
+            text = labels[number % 2] + dice.pick(writer.words.sentences(1, 3), writer.words.say("question"))
+            writer.flow.write([Run(text, Pen("Courier", self.pen.size), Draft("paragraph", parent))], shape)
+        writer.flow.take(0, writer.size)
+
+    def write_typed_table(self, parent: Draft) -> None:
+        writer, dice, draft = self._writer, self._writer.dice, Draft("table", parent)
+        form = dice.pick("{:,.0f}", "{:,.2f}", "${:,.0f}", "{:.1f}%", "({:,.0f})")
+        count, most, width = dice.randint(2, 3), 10 ** dice.randint(2, 5), dice.randint(10, 13)
+        heads = [dice.pick(writer.words.say("year"), writer.words.topic().split()[0][:8]) for _ in range(count + 1)]
+        rows = [heads] + [
+            [writer.words.topic()[: dice.randint(8, 18)], *(form.format(dice.uniform(0, most)) for _ in range(count))]
+            for _ in range(dice.randint(3, 8))
+        ]
+        lines = [row[0].ljust(20) + "".join(cell.rjust(width) for cell in row[1:]) for row in rows]
+        if dice.chance(0.6):
+            lines.insert(1, dice.pick("-", "=") * len(lines[0]))
+        for number, text in enumerate(lines, 1):
+            before, after = (writer.size * (number == end) for end in (1, len(lines)))
+            baseline = writer.flow.take(self._leading, before, after) + 0.75 * self._leading
+            self._print(draft, text, writer.flow.x + self._inset, baseline, "\n")
 
     def _print(self, draft: Draft, text: str, left: float, baseline: float, joiner: str) -> None:
         sheet, flow = self._writer.sheet, self._writer.flow

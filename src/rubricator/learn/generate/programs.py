@@ -14,9 +14,9 @@ _SNIPPETS = (
     ),
     (
         "#include <%n.h>\n#define %N %d",
-        "int %n(char *%n, int %n)\n{\n\tint %n = %d;    /* %c */\n\twhile (%n < %d) {\n\t\t%n(%n);\n\t}\n\treturn %d;\n}",
+        "int %n(char *%n)\n{\n\tint %n = %d;    /* %c */\n\twhile (%n < %d) {\n\t\t%n(%n);\n\t}\n\treturn %d;\n}",
         "/*\n * %c\n * %c.\n */\nstruct %n {\n\tlong   %n;\n\tchar   %n[%d];\n};",
-        "// %c\nfunction %n(%n) {\n\tconst %n = %n.%n();\n\tif (%n == null) {\n\t\treturn;\n\t} else {\n\t\t%n++;\n\t}\n}",
+        "// %c\nfunction %n(%n) {\n\tconst %n = %n.%n();\n\tif (!%n) {\n\t\treturn;\n\t} else {\n\t\t%n++;\n\t}\n}",
     ),
     (
         "$ %n --%n %n.txt\n%c\n$ cd /%n/%n",
@@ -54,5 +54,5 @@ def program(dice: Dice, sentence: str, snippets: int, indent: int) -> list[str]:
         name = "_".join(dice.choices(_NAMES, k=dice.pick(1, 1, 2)))
         return name.upper() if field[0] == "%N" else name
 
-    text = "\n\n".join(dice.choices(dice.choice(_SNIPPETS), k=snippets))
+    text = dice.pick("\n\n", "\n\n", "\n\n\n").join(dice.choices(dice.choice(_SNIPPETS), k=snippets))
     return _FIELD.sub(fill, text).expandtabs(indent).split("\n")

@@ -14,6 +14,7 @@ from rubricator.structure.lines.verdicts import CLASSES, Verdicts
 _STAND_IN = CLASSES.index("formula")
 _NOTICE = re.compile(r"(?i)\(?continue[sd] (?:on|from) (?:the )?(?:next|previous) page\)?").fullmatch
 _LOWER_HALF, _SAME_SIZE = 0.5, 0.3
+_SAMPLE = 4  # lines
 
 
 def reserve_lines(listings: list[Listing], verdicts: Verdicts) -> None:
@@ -47,9 +48,12 @@ def with_listings(blocks: list[TextBlock], listings: list[Listing]) -> list[Text
 
 
 def _stays(block: TextBlock, number_of: dict[TextLine, int]) -> bool:
-    """A table keeps the code in its cells, unless it is nearly all one listing."""
+    """A table keeps the code in its cells, unless it is nearly one listing, or mostly code with no rule between."""
     counts = Counter([number_of[line] for line in block.lines if line in number_of])
-    return not counts or (block.table is not None and max(counts.values()) < 0.8 * len(block.lines))
+    if not counts or block.table is None:
+        return not counts
+    is_ruled = 2 * sum(line.dividers > 0 for line in block.lines) > len(block.lines)
+    return max(counts.values()) < 0.8 * len(block.lines) and (is_ruled or 2 * counts.total() < len(block.lines))
 
 
 def _joined(blocks: list[TextBlock], number_of: dict[TextLine, int]) -> list[TextBlock]:
@@ -57,7 +61,7 @@ def _joined(blocks: list[TextBlock], number_of: dict[TextLine, int]) -> list[Tex
     listing: TextBlock | None = None  # the latest, until other content follows it
     for block in blocks:
         if block.role == "code":
-            if listing is not None and _goes_on(listing.lines[-1], block.lines[0], number_of):
+            if listing is not None and _goes_on(listing.lines, block.lines, number_of):
                 listing.lines += block.lines
                 listing.confidence = min(listing.confidence, block.confidence)
                 continue
@@ -71,10 +75,16 @@ def _joined(blocks: list[TextBlock], number_of: dict[TextLine, int]) -> list[Tex
     return kept
 
 
-def _goes_on(last: TextLine, line: TextLine, number_of: dict[TextLine, int]) -> bool:
+def _goes_on(earlier: list[TextLine], later: list[TextLine], number_of: dict[TextLine, int]) -> bool:
     """Whether the two are of one listing, which the foot of a column may have cut."""
+    last, line = earlier[-1], later[0]
     if number_of[last] == number_of[line]:
         return True
     is_next_column = line.page == last.page and line.column != last.column and line.baseline < last.baseline
     is_cut = (is_next_column or line.page == last.page + 1) and last.baseline > _LOWER_HALF * last.page_height
-    return is_cut and abs(line.largest_size - last.largest_size) < _SAME_SIZE
+    return is_cut and abs(_size_of(earlier[-_SAMPLE:]) - _size_of(later[:_SAMPLE])) < _SAME_SIZE
+
+
+def _size_of(lines: list[TextLine]) -> float:
+    """A blank line has only its number, which may be smaller."""
+    return max(line.size for line in lines)

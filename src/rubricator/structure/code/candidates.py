@@ -5,38 +5,55 @@
 import re
 
 from rubricator.layout.line import TextLine
-from rubricator.lettering import CLOSE, MATH, OPEN, OTHER, SEMICOLON
+from rubricator.lettering import CLOSE, COLON, DIGIT, MATH, MONEY, OPEN, OTHER, SEMICOLON
 from rubricator.structure.code.fixed_pitch import FixedFonts
 from rubricator.structure.lines.style import DocumentStyle
 
-# A brace or a call that ends the line, an assignment, a tag, a prompt, a directive, or a command of TeX.
+# A brace or a call that ends the line, an assignment, a tag, a prompt, a step of an algorithm, a directive,
+# or a command of TeX.
 _STATEMENT = re.compile(
     r"[{}]$|\w\(.{0,200}\) ?[;:{]$|\w\(\)|[\w\])] ?(?::=|←|<-|\+=|==|=>|->)|^[\w.$\[\]]{1,60} ?= ?[^ =]|</\w|/>$"
-    r"|^(?:\$|>>>|//) |^#(?:!|include|define)|\\[a-z]{2,40}[{\[]"
+    r"|^(?:\$ (?![\d(])|>>> |// |\d\d?: \D)|^#(?:!|include|define)|\\[a-z]{2,40}[{\[]"
 ).search
 _FEWEST_STATEMENTS = 2
-_MOSTLY, _TYPED_SHARE = 0.6, 0.7
+_MOSTLY = 0.6
+TYPED_SHARE = 0.7
 
 
 def is_statement(line: TextLine) -> bool:
     """Whether it has signs that are common in programs and rare in prose."""
+    return _may_be_statement(line) and _STATEMENT(line.text) is not None
+
+
+def _may_be_statement(line: TextLine) -> bool:
+    """It spares most lines the search."""
     letters = line.letters
-    may_be = letters.signs(MATH) > 0 or letters.signs(OTHER) > 0 or line.text[0] == "$" or letters.last == OPEN
-    may_be = may_be or (letters.signs(CLOSE) > 0 and (letters.last == CLOSE or letters.last == SEMICOLON))
-    return (may_be or line.text.endswith("):")) and _STATEMENT(line.text) is not None
+    if letters.signs(MATH) > 0 or letters.signs(OTHER) > 0 or letters.first == MONEY or letters.last == OPEN:
+        return True
+    if letters.first == DIGIT and letters.signs(COLON) > 0:
+        return True
+    return letters.signs(CLOSE) > 0 and (letters.last == CLOSE or letters.last == SEMICOLON or letters.last == COLON)
 
 
 def typed_share(style: DocumentStyle, fonts: FixedFonts) -> float:
-    """Of the document's lines, those in a fixed pitch."""
+    """Of the document's lines, those in a fixed pitch. Prose and large type count most, or listings would decide."""
     if not fonts.names:
         return 0.0
-    return len([line for line in style.lines if fonts.holds(line.words[-1])]) / len(style.lines)
+    typed, total = 0.0, 0.0
+    for line in style.lines:
+        is_prose: bool = line.letters.spaces > 7 and line.phrase.count <= line.letters.spaces and not line.repeats
+        is_large: bool = line.size > 1.15 * style.body_size and not line.askew
+        weight = 1.0 if (is_prose and line.phrase.count > 6) or (is_large and line.phrase.count > 0) else 0.05
+        total += weight
+        if line.face.style.font in fonts.names:
+            typed += weight
+    return typed / total
 
 
 def candidate_lines(style: DocumentStyle, fonts: FixedFonts, typed: float) -> list[TextLine]:
     """All the lines of those pages. Where most of a document is `typed`, a fixed pitch says nothing by itself."""
     found: list[TextLine] = []
-    pitch_tells: bool = len(fonts.names) > 0 and typed < _TYPED_SHARE
+    pitch_tells: bool = len(fonts.names) > 0 and typed < TYPED_SHARE
     for page in style.pages:
         if not page.leftwards and _may_hold_code(page.lines, fonts, pitch_tells):
             found += [line for line in page.lines if not line.apart]

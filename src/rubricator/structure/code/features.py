@@ -17,7 +17,7 @@ from rubricator.structure.lines.style import DocumentStyle
 
 _SIGNS = ("{}", "[]", "()", "<>", "=", "\\", "_", "/", "#%", "$", "\"'`", "|&*+", "-", ".", ",", ":", ";", "←≤≥∈")
 _SIGN_NAMES: list[str] = [f"count of {signs}" for signs in _SIGNS]
-_SIGN_OF: dict[str, int] = {sign: number for number, signs in enumerate(_SIGNS) for sign in signs}
+_SIGN_OF: dict[int, int] = {ord(sign): number for number, signs in enumerate(_SIGNS) for sign in signs}
 _COMMENT = re.compile(r"(?:\d+:? )?(?:#|//|/\*|\*/|%|--|;;|<!--)").match
 _ADDRESS = re.compile(r"https?:|www\.|\w@\w").search
 _TYPED_RULE = re.compile(r"[-=_.]{5}").search
@@ -87,8 +87,8 @@ def _add_signs(row: FeatureRows, line: TextLine) -> None:
     text = line.text
     counts: list[int] = [0] * len(_SIGN_NAMES)
     for character in text:
-        if not character.isalnum() and character != " " and character in _SIGN_OF:
-            counts[_SIGN_OF[character]] += 1
+        if not character.isalnum() and character != " " and (number := _SIGN_OF.get(ord(character), -1)) >= 0:
+            counts[number] += 1
     for number in range(len(counts)):
         row.add(_SIGN_NAMES[number], log_count(counts[number] + 1, 6))
     row.add("statement", is_statement(line))

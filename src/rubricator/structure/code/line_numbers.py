@@ -47,7 +47,7 @@ def _number_ends(lines: list[TextLine]) -> dict[TextLine, int]:
         usual = max(range(1, _MOST_STEP + 1), key=steps.count)
         is_even = steps.count(usual) >= _ORDERLY * len(steps) or (is_set_off and min(steps) > 0)
         is_counted = is_even and (is_set_off or (usual == 1 and len(found) > max(2, 0.6 * len(lines))))
-    return ends if is_counted and _stand_clear(lines, ends) else {}
+    return ends if is_counted and ((is_set_off and len(found) > 2) or _stand_clear(lines, ends)) else {}
 
 
 def _leading_number(line: TextLine) -> tuple[int, int] | None:

@@ -1,4 +1,4 @@
-"""A listing's text as it was typed: its indents, inner spaces and blank lines are counted from where its words stand."""
+"""A listing's text as it was typed: its indents, spaces and blank lines are counted from where its words stand."""
 
 # Compiled with Cython.
 
@@ -86,7 +86,7 @@ def _leading(lines: list[TextLine], size: float) -> float:
 
 
 def _columns_of(lines: list[TextLine]) -> list[list[TextLine]]:
-    """The listing's part in each column of each page. Aligned comments, which may seem a column, stay with their code."""
+    """The listing's part in each column of each page."""
     columns: list[list[TextLine]] = []
     for k in range(len(lines)):
         line, before = lines[k], lines[k - 1]
@@ -174,8 +174,10 @@ def _retype(line: TextLine, origin: float, grid: _Grid) -> None:
 
 def _spaces_between(before: Word, word: Word, to_its_place: int, grid: _Grid) -> int:
     gap = word.left - before.right
-    if gap > 1.6 * grid.space:
-        return max(to_its_place, 1) if grid.is_fixed else grid.spaces(gap)
+    if grid.is_fixed and gap > 1.6 * grid.space:
+        return max(to_its_place, 1)
+    if gap > 3.5 * grid.space:
+        return grid.spaces(gap)
     # Widely set letters leave gaps that the reader took for spaces.
     is_false: bool = grid.is_fixed and -0.5 * grid.space < gap < 0.4 * grid.space and _is_even(before, word, grid)
     return 1 if word.spaced and not is_false else 0
