@@ -5,7 +5,7 @@
 import re
 
 from rubricator.layout.line import TextLine
-from rubricator.lettering import CLOSE, COLON, DIGIT, MATH, MONEY, OPEN, OTHER, SEMICOLON
+from rubricator.lettering import CLOSE, COLON, DIGIT, MATH, MONEY, OPEN, OTHER
 from rubricator.structure.code.fixed_pitch import FixedFonts
 from rubricator.structure.lines.style import DocumentStyle
 
@@ -32,7 +32,9 @@ def _may_be_statement(line: TextLine) -> bool:
         return True
     if letters.first == DIGIT and letters.signs(COLON) > 0:
         return True
-    return letters.signs(CLOSE) > 0 and (letters.last == CLOSE or letters.last == SEMICOLON or letters.last == COLON)
+    if letters.signs(CLOSE) == 0:
+        return False
+    return line.text.endswith(("}", ");", ") ;", "):")) or "()" in line.text
 
 
 def typed_share(style: DocumentStyle, fonts: FixedFonts) -> float:
