@@ -10,7 +10,7 @@ from rubricator.document.numbering import Marker
 from rubricator.geometry import Rectangle
 from rubricator.layout.faces import NO_FACE, Face
 from rubricator.lettering import NO_LETTERS, NO_WORDS, Letters, Phrase
-from rubricator.read.words import Unread, Word
+from rubricator.read.words import FormulaRow, Unread, Word
 
 RULE_REACH = 60.0  # a rule or picture that lies further from a line counts as this far
 BY_STYLE, BY_PUNCTUATION, BY_CAPITALS = 1, 2, 3
@@ -146,3 +146,4 @@ class PageLines:
     upright_rules: list[Rule] = field(default_factory=list)
     leftwards: bool = False
     unread: Unread | None = None
+    formulas: list[FormulaRow] = field(default_factory=list)

@@ -30,6 +30,7 @@ def set_lines(content: PageWords) -> PageLines:
     """The lines share their words with `content`, unless it is mirrored. It can be set again with words added."""
     width, height = frame_size(content.page, content.turns)
     page = PageLines(content.page, content.turns)
+    page.formulas = content.formulas
     page.leftwards = _backward_count(content.words) > _LEFTWARD_SHARE * len(content.words) and not content.page.scanned
     if page.leftwards:
         content = mirrored_page(content, width)
@@ -156,7 +157,7 @@ def _mark_raised(words: list[Word]) -> None:
         else:
             raised = end < len(words) and _is_raised(words[end - 1], words[end], 2.5)
         for k in range(first, end):
-            words[k].raised = raised
+            words[k].raised = words[k].raised or raised
         first = end
 
 

@@ -79,7 +79,7 @@ class _Tape:
         self._put(word.start, word.start + len(word.text), len(self.styles) - 1)
         self._put(word.left, word.top, word.baseline)
         self._put(word.right, word.bottom, word.size)
-        self._put(word.spaced, word.askew, word.raised)
+        self._put(word.spaced, word.askew, 1 * word.raised - 1 * word.lowered)
         self._put(word.tied, word.backward, word.tag)
 
     def take_word(self, text: str) -> Word:
@@ -91,4 +91,5 @@ class _Tape:
         tied, backward, tag = self._take()
         word.spaced, word.askew, word.raised, word.start = spaced > 0, askew > 0, raised > 0, int(start)
         word.tied, word.backward, word.tag = tied > 0, backward > 0, int(tag)
+        word.lowered = raised < 0
         return word

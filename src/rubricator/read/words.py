@@ -2,12 +2,15 @@
 
 # Compiled with Cython.
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, final
 
-from rubricator.document import Page
+from rubricator.document import Box, Page
 from rubricator.geometry import Rectangle
 from rubricator.read.page import Style
+
+EQUATION_NUMBER = re.compile(r" \((?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2}[a-z]?\)$").search
 
 
 @final
@@ -27,6 +30,7 @@ class Word(Rectangle):
     # Set by the layout.
     start: int = 0  # its offset in its line's text; until then, the PDF reader's place among the page's characters
     raised: bool = False  # a superscript
+    lowered: bool = False  # a subscript
 
 
 @final
@@ -35,6 +39,18 @@ class Graphic(Rectangle):
     kind: int  # HORIZONTAL, VERTICAL, FRAME, FILL, CURVE or IMAGE
     shade: float = -1.0  # from 0 (black) to 1 (white); -1 where it is unknown or nothing is filled
     depth: int = 0  # its place in the page's painting order
+
+
+class FormulaRow(NamedTuple):
+    """A printed row of mathematics, which may be a displayed formula or a line of one."""
+
+    box: Box
+    text: str  # that of its words, less the number at its end
+    latex: str | None
+    plain_words: int  # those of a sentence, outside its fractions
+    cells: int  # wide gaps at which no sign stands
+    is_tall: bool  # it has a fraction in type of full size
+    is_equation: bool
 
 
 @final
@@ -47,6 +63,7 @@ class PageWords:
     words: list[Word] = field(default_factory=list)
     graphics: list[Graphic] = field(default_factory=list)
     one_column: bool = False
+    formulas: list[FormulaRow] = field(default_factory=list)
 
 
 class Unread(NamedTuple):

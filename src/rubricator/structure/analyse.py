@@ -14,6 +14,7 @@ from rubricator.structure.blocks.splitting import join_tables, split_blocks
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.blocks.writing import write_blocks
 from rubricator.structure.calibration import calibrate
+from rubricator.structure.formulas import mark_formulas, with_latex
 from rubricator.structure.furniture.features import furniture_inputs
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE, furniture_role, is_out_of_the_text
 from rubricator.structure.hints import Hints, favour_headings, read_hints, trusted_levels
@@ -57,12 +58,13 @@ def _find_blocks(
     content = Content(style, lines)
     hints = read_hints(content, bookmarks)
     verdicts = judge_lines(content, own, hints, models.lines, threads)
+    formulas = mark_formulas(content, verdicts)
     blocks = cut_blocks(content, verdicts)
     if retitle:
         blocks = retitle(content, blocks, verdicts)
     _name_stray_furniture(blocks, style)
     _build_tree(content, blocks, hints, models.tree)
-    return furniture + part_neighbours(join_tables(split_blocks(blocks), style.pages))
+    return furniture + part_neighbours(join_tables(with_latex(split_blocks(blocks), formulas), style.pages))
 
 
 def furniture_chances(style: DocumentStyle, own: Inputs, network: Network, threads: int = 1) -> list[float]:

@@ -1,5 +1,6 @@
 """What a loaded page shows, step by step: its characters, which of them count, and the words that they make."""
 
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,12 +14,14 @@ from rubricator.read.pdf.characters import COPY, HIDDEN, STRUCK, THICKENED, Char
 from rubricator.read.pdf.doubles import mark_doubles
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.encodings import find_false_text
+from rubricator.read.pdf.formulas.gate import may_hold_formula
 from rubricator.read.pdf.frame import Frame
-from rubricator.read.pdf.glyphs import spell_out
+from rubricator.read.pdf.glyphs import GlyphNames, spell_out
 from rubricator.read.pdf.graphics import read_graphics
 from rubricator.read.pdf.links import apply_links, uncovered_links
 from rubricator.read.pdf.loading import LoadedPage
 from rubricator.read.pdf.objects import PageObject
+from rubricator.read.pdf.script_words import mark_scripts
 from rubricator.read.pdf.soundness import find_problem
 from rubricator.read.pdf.spacing import close_ideograph_gaps, close_letter_spacing, count_script
 from rubricator.read.pdf.strikes import mark_struck
@@ -26,13 +29,14 @@ from rubricator.read.pdf.strokes import strokes_on_text
 from rubricator.read.pdf.suspects import Layer
 from rubricator.read.pdf.symbol_font import spell_symbols
 from rubricator.read.pdf.tags import apply_tags
+from rubricator.read.pdf.tex_fonts import spell_tex_signs
 from rubricator.read.pdf.tilted import level_baselines
 from rubricator.read.pdf.twins import with_dropped_twins
 from rubricator.read.pdf.visibility import mark_hidden
 from rubricator.read.pdf.word_gaps import join_single_glyphs, part_tight_words
 from rubricator.read.pdf.words import apply_rules, cut_words, share_styles, without_unread
 from rubricator.read.scripts import BACKWARD, IDEOGRAPHIC
-from rubricator.read.words import Graphic, PageWords, Word
+from rubricator.read.words import FormulaRow, Graphic, PageWords, Word
 
 
 class Content(NamedTuple):
@@ -50,10 +54,10 @@ def read_content(loaded: LoadedPage, objects: list[PageObject], include_hidden: 
         page = DrawnPage(loaded, objects, characters, cut_words(characters), read_graphics(objects, frame))
         layer = _mark_characters(page)
         false_text = find_false_text(characters)
-        text, words, graphics = _styled_words(page, include_hidden)
+        text, words, graphics, formulas = _styled_words(page, include_hidden)
     finally:
         loaded.turn_to(loaded.rotation)
-    content = PageWords(loaded.shown, (loaded.rotation - frame.turns) % 4, words)
+    content = PageWords(loaded.shown, (loaded.rotation - frame.turns) % 4, words, formulas=formulas)
     content.graphics = _without_marks(graphics, loaded, objects, frame)
     if problem := find_problem(page, content, text, layer, bool(false_text)):
         content.page = replace(loaded.shown, problem=problem)
@@ -75,7 +79,9 @@ def _as_written(loaded: LoadedPage, characters: Characters, objects: list[PageOb
     # These two count on each run's length, so they come before any letter is added.
     join_single_glyphs(characters)
     characters = with_dropped_twins(characters, objects)
-    characters = spell_out(characters, lambda: loaded.file.glyph_names(loaded.index) if loaded.file else {})
+    glyph_names = partial(_glyph_names, loaded)
+    spell_tex_signs(characters, glyph_names)
+    characters = spell_out(characters, glyph_names)
     close_letter_spacing(characters)
     part_tight_words(characters)
     if characters.text.isascii():
@@ -88,6 +94,10 @@ def _as_written(loaded: LoadedPage, characters: Characters, objects: list[PageOb
 
         return in_logical_order(characters)
     return characters
+
+
+def _glyph_names(loaded: LoadedPage) -> GlyphNames:
+    return loaded.file.glyph_names(loaded.index) if loaded.file else {}
 
 
 def _mark_characters(page: DrawnPage) -> Layer:
@@ -105,8 +115,8 @@ def _mark_characters(page: DrawnPage) -> Layer:
     return layer
 
 
-def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word], list[Graphic]]:
-    """The characters that count, their words, and the graphics that are no part of a word's style."""
+def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word], list[Graphic], list[FormulaRow]]:
+    """The characters that count, their words, the graphics that are no part of a word or its style, and formulas."""
     characters, words, loaded = page.characters, page.words, page.loaded
     links = [(target, characters.frame.place(box)) for target, box in loaded.annotations.links]
     if links and not include_hidden:
@@ -119,12 +129,18 @@ def _styled_words(page: DrawnPage, include_hidden: bool) -> tuple[str, list[Word
         apply_tags(loaded.address, characters, words)
     level_small_capitals(words)
     words = lower_drop_capitals(words)
-    graphics = apply_rules(words, page.graphics)
+    graphics = page.graphics
+    formulas: list[FormulaRow] = []
+    if may_hold_formula(characters, graphics):
+        from rubricator.read.pdf.formulas.resetting import reset_formulas
+
+        words, graphics, formulas = reset_formulas(characters, words, graphics)
+    graphics = apply_rules(words, graphics)
     if links:
         apply_links(words, links)
     share_styles(words)
     level_baselines(characters, words)
-    return characters.text, words, graphics
+    return characters.text, mark_scripts(characters, words), graphics, formulas
 
 
 def _without_marks(

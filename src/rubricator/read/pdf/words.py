@@ -25,7 +25,7 @@ from rubricator.read.pdf.fonts import restyled
 from rubricator.read.pdf.runs import Run
 from rubricator.read.words import Graphic, Word
 
-_TOUCHING = 0.08  # ems
+_TOUCHING, _STACKED = 0.08, 0.4  # ems
 _LOWEST_UNDERLINE, LOWEST_STRIKE, _HIGHEST_STRIKE = -0.3, 0.13, 0.45  # ems above the baseline
 
 
@@ -66,7 +66,9 @@ def cut_words(characters: Characters) -> list[Word]:
 
 
 def _look_alike(run: Run, other: Run) -> bool:
-    return run.askew == other.askew and (run.style is other.style or run.style == other.style)
+    """Not if one stands over the other, as two scripts or the parts of a fraction do."""
+    is_level = run.tilted or run.unpainted or abs(run.baseline - other.baseline) < _STACKED * run.size
+    return is_level and run.askew == other.askew and (run.style is other.style or run.style == other.style)
 
 
 def _word(characters: Characters, run: Run, start: int, end: int) -> Word:

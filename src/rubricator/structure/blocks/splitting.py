@@ -2,15 +2,13 @@
 
 # Compiled with Cython.
 
-import re
-
 from rubricator.document import FURNITURE
 from rubricator.layout.line import PageLines
+from rubricator.read.words import EQUATION_NUMBER
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.lines.openings import has_stacked_number
 from rubricator.structure.tables.joining import append_table, goes_on, is_continuation_notice
 
-_EQUATION_NUMBER = re.compile(r" \((?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2}[a-z]?\)$").search
 _NOTICE_LINES = 4
 
 
@@ -24,7 +22,7 @@ def split_blocks(blocks: list[TextBlock]) -> list[TextBlock]:
         split.append(block)
         if block.run_in_chance:
             split.append(_split_run_in(block))
-        elif block.role == "formula" and (number := _EQUATION_NUMBER(block.lines[-1].text)):
+        elif block.role == "formula" and (number := EQUATION_NUMBER(block.lines[-1].text)):
             split += _split_equation_number(block, number.start())
     return split
 

@@ -25,6 +25,7 @@ class TextBlock:
     ranges: list[tuple[int, int]] = field(default_factory=list)
     anchor: TextLine | None = None
     pictures: list[Region] = field(default_factory=list)
+    latex: str | None = None
 
     def is_heading(self) -> bool:
         return self.role == "heading" or self.run_in_chance > 0

@@ -149,6 +149,7 @@ def _write(block: TextBlock, parts: list[_Part], style: DocumentStyle, ids: dict
         lines=tuple(lines),
         spans=_spans(parts),
         cells=() if block.table is None else _cells(block.table, lines),
+        latex=block.latex,
     )
 
 
@@ -164,14 +165,19 @@ def _spans(parts: list[_Part]) -> tuple[Span, ...]:
                 break
             if current is None:
                 current = word
-            elif word.raised != current.raised or (word.style is not current.style and word.style != current.style):
+            elif _starts_span(word, current):
                 end = offset + max(word.start - part.start, 0)
-                spans.append(Span(start, end, *current.style, current.raised))
+                spans.append(Span(start, end, *current.style, current.raised, current.lowered))
                 current, start = word, end
         offset += len(part.text) + len(part.joint)
     if current is not None:
-        spans.append(Span(start, offset, *current.style, current.raised))
+        spans.append(Span(start, offset, *current.style, current.raised, current.lowered))
     return tuple(spans)
+
+
+def _starts_span(word: Word, before: Word) -> bool:
+    is_level = word.raised == before.raised and word.lowered == before.lowered
+    return not is_level or (word.style is not before.style and word.style != before.style)
 
 
 def _regions(block: TextBlock, parts: list[_Part], style: DocumentStyle) -> tuple[Region, ...]:

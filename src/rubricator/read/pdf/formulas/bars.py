@@ -1,0 +1,192 @@
+"""Fraction bars, drawn, underlined or typed, among the rules of tables, underlines and lines to sign on."""
+
+# Compiled with Cython.
+
+import re
+from dataclasses import dataclass, field
+from typing import final
+
+from rubricator.geometry import HeightIndex, Rectangle, enclosing
+from rubricator.read.page import HORIZONTAL
+from rubricator.read.pdf.formulas.signs import RELATIONS
+from rubricator.read.words import Graphic, Word
+
+# In ems: from a bar to the baselines of its parts, and to a sign beside it.
+_HIGHEST, _LOWEST, _SIGN_REACH = 1.6, 2.1, 6.0
+_ONE_LEVEL, _OVERHANG = 0.55, 0.35
+_SEARCHED = 32.0  # points above and below a bar
+_MOST_RULES, _MOST_LINES, _CUE_WORDS = 600, 3, 40
+_SIGNS: str = RELATIONS + "×÷+−±·⋅∙∗*"
+_ANNOUNCES = re.compile(r"(?i)\b(?:fraction|formula|ratio|quotient|equation|(?:calculat|comput|determin)ed as).*:$").search
+_CALCULATES = re.compile(r"[^\W\d_].* [+×x*−] |[+×x*−] .*[^\W\d_]|^[A-Za-z]\d? [A-Za-z]\d?$").search
+_IS_ASIDE = re.compile(r"[.,;:]|\(\w[\w.]{0,5}\)|and|where:?").fullmatch
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Bar(Rectangle):
+    """A level line that may be a fraction's bar: rules that touch, or a typed word. A fraction's has its two parts."""
+
+    rules: list[Graphic]
+    typed: Word | None = None
+    above: list[Word] = field(default_factory=list)
+    below: list[Word] = field(default_factory=list)
+
+
+def level_lines(words: list[Word], graphics: list[Graphic]) -> list[Bar]:
+    bars: list[Bar] = []
+    for rule in graphics:
+        if rule.kind != HORIZONTAL or rule.shade > 0.9:
+            continue
+        if bars and abs(bars[-1].top - rule.top) < 0.3 and abs(bars[-1].right - rule.left) < 0.6:
+            last = bars[-1]
+            last.right = rule.right
+            last.rules.append(rule)
+        else:
+            bars.append(Bar(rule.left, rule.top, rule.right, rule.bottom, [rule]))
+    for word in words:
+        if len(word.text) > 1 and word.text[0] in "-_—–─―" and word.text.count(word.text[0]) == len(word.text):
+            y = word.baseline + (0.12 if word.text[0] == "_" else -0.28) * word.size
+            bars.append(Bar(word.left, y, word.right, y, [], word))
+    return bars if len(bars) <= _MOST_RULES else []
+
+
+def find_fractions(bars: list[Bar], words: list[Word]) -> list[Bar]:
+    """The bars that are those of fractions. Each is given its parts, and grows as wide as they are."""
+    if not bars:
+        return []
+    baselines = HeightIndex([word.baseline for word in words])
+    found: list[Bar] = []
+    doubtful: list[Bar] = []
+    for bar in bars:
+        places: list[int] = baselines.between(bar.top - _SEARCHED, bar.bottom + _SEARCHED)
+        near: list[Word] = [words[k] for k in places]
+        bar.above, bar.below = _part(bar, near, -1.0), _part(bar, near, 1.0)
+        if not bar.above or not bar.below:
+            continue
+        if _is_fraction(bar, near, words):
+            _add_wrapped_lines(bar, bar.above, -1.0, words, baselines)
+            _add_wrapped_lines(bar, bar.below, 1.0, words, baselines)
+            found.append(bar)
+        elif _is_snug(bar):
+            doubtful.append(bar)
+    found += [bar for bar in doubtful if _is_nested(bar, found)]
+    for bar in found:
+        box = enclosing(bar.above + bar.below)
+        bar.left, bar.right = min(bar.left, box.left), max(bar.right, box.right)
+    return found
+
+
+def _part(bar: Bar, near: list[Word], side: float) -> list[Word]:
+    """The words of the nearest line over the bar, or under it where `side` is 1."""
+    across: list[Word] = []
+    y, nearest = bar.centre_y(), _SEARCHED
+    for word in near:
+        if word.right > bar.left + 0.5 and word.left < bar.right - 0.5 and word is not bar.typed:
+            distance = side * (word.baseline - y)
+            if (0.35 if side > 0 else 0.0) * word.size < distance < (_LOWEST if side > 0 else _HIGHEST) * word.size:
+                across.append(word)
+                nearest = min(nearest, distance)
+    return [word for word in across if side * (word.baseline - y) < nearest + _ONE_LEVEL * word.size]
+
+
+def _largest(words: list[Word]) -> Word:
+    largest = words[0]
+    for word in words:
+        if word.size > largest.size:
+            largest = word
+    return largest
+
+
+def _is_snug(bar: Bar) -> bool:
+    """As a typesetter draws it: just as wide as the wider part, with both parts centred."""
+    upper, lower, size = enclosing(bar.above), enclosing(bar.below), _largest(bar.above).size
+    is_centred = max(abs(upper.centre_x() - bar.centre_x()), abs(lower.centre_x() - bar.centre_x())) < 0.35 * size
+    return is_centred and abs(bar.width() - max(upper.width(), lower.width())) < 0.7 * size
+
+
+def _is_fraction(bar: Bar, near: list[Word], words: list[Word]) -> bool:
+    upper, lower = enclosing(bar.above), enclosing(bar.below)
+    top, foot = _largest(bar.above), _largest(bar.below)
+    size, box = max(top.size, foot.size), enclosing([bar, upper, lower])
+    overhang = max(bar.left - upper.left, upper.right - bar.right) / size
+    off_centre = max(abs(upper.centre_x() - bar.centre_x()), abs(lower.centre_x() - bar.centre_x()))
+    if overhang > (1.5 if bar.typed else _OVERHANG) or off_centre > size + 0.25 * bar.width() or top.askew:
+        return False
+    beside: list[Word] = [word for word in near if not box.left < word.centre_x() < box.right]
+    is_held = box.width() < bar.width() + (3 if bar.typed else 2 * _OVERHANG) * size
+    for word in beside:
+        # On a fraction's axis, a word stands between the baselines of its parts.
+        if is_held and top.baseline + 0.2 * size < word.baseline < foot.baseline - 0.2 * size:
+            gap = _gap(word, box) / word.size
+            if (gap < _SIGN_REACH and _is_sign(word, box)) or (gap < 0.8 and _is_snug(bar)):
+                return True
+    if off_centre > 0.8 * size + 0.1 * bar.width() or bar.width() > 2 * max(upper.width(), lower.width()) + 4 * size:
+        return False
+    if [word for word in beside if abs(word.baseline - foot.baseline) < 0.3 * size and _gap(word, box) < size]:
+        return False  # the next line of a paragraph
+    level: list[Word] = [word for word in beside if top.top < word.baseline < foot.bottom and not _IS_ASIDE(word.text)]
+    if [word for word in level if _gap(word, box) < 15 * size]:
+        return _is_underlined_term(bar, box, level)
+    return _stands_alone(bar, words)
+
+
+def _gap(word: Word, box: Rectangle) -> float:
+    return max(box.left - word.right, word.left - box.right)
+
+
+def _is_sign(word: Word, box: Rectangle) -> bool:
+    """Whether the word turns a sign of arithmetic to the box."""
+    return word.text in ("x", "X") or (word.text[-1] if word.left < box.left else word.text[0]) in _SIGNS
+
+
+def _is_underlined_term(bar: Bar, box: Rectangle, level: list[Word]) -> bool:
+    """A typist underlines the numerator within the formula's line, and sets the denominator on a line of its own."""
+    top, foot = _largest(bar.above), _largest(bar.below)
+    line: list[Word] = [word for word in level if abs(word.baseline - top.baseline) < 0.3 * top.size]
+    signs: list[Word] = [word for word in line if _gap(word, box) < 4 * top.size and _is_sign(word, box)]
+    equals: list[Word] = [word for word in line if "=" in word.text]
+    if not signs or not (equals or any(map(str.isalpha, _wording(bar.above)))):
+        return False
+    # In a column of sums, the result has its label on its left.
+    start = min([word.left for word in [*signs, *equals] if word.left < box.left], default=-1e9)
+    return not [word for word in level if abs(word.baseline - foot.baseline) < 0.3 * foot.size and word.right < start]
+
+
+def _stands_alone(bar: Bar, words: list[Word]) -> bool:
+    """With no sign beside it, a fraction shows by the arithmetic in it, or by the sentence that announces it."""
+    numerator, denominator = _wording(bar.above), _wording(bar.below)
+    if _CALCULATES(f"{numerator} {denominator}"):
+        return True
+    first = min([words.index(word) for word in (bar.above[0], bar.above[-1])])
+    before = " ".join([word.text for word in words[max(first - _CUE_WORDS, 0) : first]])
+    return bool(_ANNOUNCES(before)) and any(map(str.isalpha, numerator))
+
+
+def _wording(words: list[Word]) -> str:
+    return " ".join([word.text for word in sorted(words, key=Rectangle.centre_x)])
+
+
+def _add_wrapped_lines(bar: Bar, part: list[Word], side: float, words: list[Word], baselines: HeightIndex) -> None:
+    """A part in words may go on in lines that are centred on the bar, and have nothing beside them."""
+    last = _largest(part)
+    for _ in range(_MOST_LINES if bar.width() > 8 * last.size and [one for one in part if len(one.text) > 3] else 0):
+        pitch = last.baseline + side * 1.1 * last.size
+        line: list[Word] = [words[k] for k in baselines.between(pitch - 0.3 * last.size, pitch + 0.3 * last.size)]
+        line = [word for word in line if _gap(word, bar) < 2 * last.size]
+        if not line or line[-1].text.endswith(":") or line[0].style != last.style:
+            return
+        box = enclosing(line)
+        if box.width() > bar.width() + last.size or abs(box.centre_x() - bar.centre_x()) > 0.6 * last.size:
+            return
+        part.extend(line)
+        last = _largest(line)
+
+
+def _is_nested(bar: Bar, fractions: list[Bar]) -> bool:
+    reach = 2.5 * _largest(bar.above).size
+    for outer in fractions:
+        if outer.left - 1 < bar.left and bar.right < outer.right + 1 and abs(bar.top - outer.top) < reach:
+            (outer.above if bar.top < outer.top else outer.below).extend(bar.above + bar.below)
+            return True
+    return False
