@@ -5,7 +5,7 @@ from rubricator.layout.line import TextLine
 from rubricator.read.words import EQUATION_NUMBER, FormulaRow
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.lines.content import Content
-from rubricator.structure.lines.verdicts import CLASSES, Verdicts
+from rubricator.structure.lines.verdicts import CLASSES, PARAGRAPH, Verdicts
 
 _FORMULA = CLASSES.index("formula")
 _KEPT_ROLES = {CLASSES.index(role) for role in ("figure", "footnote", "reference")}
@@ -29,6 +29,7 @@ def mark_formulas(content: Content, verdicts: Verdicts) -> Rows:
         between = content.near(line, 1)
         if _is_number(between) and between.top < line.bottom + _WIDEST_GAP * line.size and not between.new_column:
             shown.add(between)
+    _free_sentences(content, verdicts, shown)
     for line in shown:
         verdicts.roles[line.position] *= 1 - _DECIDED
         verdicts.roles[line.position, _FORMULA] += _DECIDED
@@ -58,7 +59,7 @@ def _is_displayed(line: TextLine, row: FormulaRow, content: Content, verdicts: V
     role = int(verdicts.roles[line.position].argmax())
     before, after = content.near(line, -1), content.near(line, 1)
     if role == _FORMULA:
-        return line.indent > _INDENT or row.plain_words <= _MOST_WORDS
+        return line.indent > _INDENT or row.plain_words == 0 or row.is_tall or _ends_in_number(line)
     if line.grid or not (row.is_tall or row.is_equation):
         return False
     if row.is_equation and _ends_in_number(line) and row.cells < 2:
@@ -68,6 +69,13 @@ def _is_displayed(line: TextLine, row: FormulaRow, content: Content, verdicts: V
     if row.cells or role in _KEPT_ROLES or row.plain_words > _MOST_WORDS or line.runs_in_row > 3:
         return False
     return line.centred and _gap(before, line) > _SET_OFF and _gap(line, after) > _SET_OFF and line.marker is None
+
+
+def _free_sentences(content: Content, verdicts: Verdicts, shown: set[TextLine]) -> None:
+    """The line network often takes the short line of text between two formulas for a third."""
+    for line in {content.near(one, step) for one in shown for step in (-1, 1)} - shown:
+        if line.indent < _INDENT and line.phrase.count:
+            verdicts.move_chance(line.position, _FORMULA, PARAGRAPH)
 
 
 def _gap(upper: TextLine, lower: TextLine) -> float:

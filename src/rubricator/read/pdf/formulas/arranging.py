@@ -5,7 +5,15 @@
 from typing import final
 
 from rubricator.geometry import Rectangle, enclosing, split_at_gaps
-from rubricator.read.pdf.formulas.signs import CLOSERS, LARGE_OPERATORS, LIMIT_NAMES, NEGATION, OPENERS, RELATIONS, ROOT_SIGN
+from rubricator.read.pdf.formulas.signs import (
+    CLOSERS,
+    LARGE_OPERATORS,
+    LIMIT_NAMES,
+    NEGATION,
+    OPENERS,
+    RELATIONS,
+    ROOT_SIGN,
+)
 from rubricator.read.pdf.formulas.terms import (
     ACCENT,
     AXIS,
@@ -180,7 +188,12 @@ def on_the_line(terms: list[Term]) -> Term:
             size *= 0.5 if term.kind == GLYPH or term.family == TEXT_FONT else 0.9
         if size > 1.02 * best_size:
             best, best_size = term, size
-    return best
+    if best.kind != TALL:
+        return best
+    # Slides set tall signs in a larger size than their text.
+    level: list[Term] = [term for term in terms if term.kind == GLYPH and not is_stretched(term)]
+    level = [term for term in level if abs(term.baseline - best.baseline) < 0.15 * best.size]
+    return on_the_line(level) if level else best
 
 
 def _is_off_line(term: Term, drop: float, size: float) -> bool:
@@ -280,7 +293,9 @@ def _is_index(term: Term, sign: Term) -> bool:
 
 
 def _may_open_matrix(term: Term) -> bool:
-    return term.kind == TALL and term.height() > _MATRIX_EMS * term.size and (term.is_one_of(OPENERS) or term.text == "|")
+    return (
+        term.kind == TALL and term.height() > _MATRIX_EMS * term.size and (term.is_one_of(OPENERS) or term.text == "|")
+    )
 
 
 def _closer_of(opener: Term, terms: list[Term]) -> Term | None:
@@ -313,7 +328,9 @@ def _bands(terms: list[Term]) -> list[list[Term]]:
         else:
             is_display_sum = term.is_one_of(LARGE_OPERATORS) and term.height() > 1.2 * term.size
             reach = (0.55 if term.kind == BAR or is_display_sum else 0.3 if term.kind == ACCENT else -0.1) * term.size
-            core = Rectangle(term.left, term.top - (0.0 if term.kind == ACCENT else reach), term.right, term.bottom + reach)
+            core = Rectangle(
+                term.left, term.top - (0.0 if term.kind == ACCENT else reach), term.right, term.bottom + reach
+            )
         cores.append(core)
         owners[core] = term
     return [[owners[core] for core in band] for band in split_at_gaps(cores, True, 0.0)]

@@ -12,12 +12,14 @@ from rubricator.read.pdf.formulas.signs import RELATIONS
 from rubricator.read.words import Graphic, Word
 
 # In ems: from a bar to the baselines of its parts, and to a sign beside it.
-_HIGHEST, _LOWEST, _SIGN_REACH = 1.6, 2.1, 6.0
-_ONE_LEVEL, _OVERHANG = 0.55, 0.35
-_SEARCHED = 32.0  # points above and below a bar
+_HIGHEST, _LOWEST, _SIGN_REACH = 1.6, 2.8, 6.0
+_ONE_LEVEL, _OVERHANG = 0.5, 0.35
+_SEARCHED = 36.0  # points above and below a bar
 _MOST_RULES, _MOST_LINES, _CUE_WORDS = 600, 3, 40
 _SIGNS: str = RELATIONS + "×÷+−±·⋅∙∗*"
-_ANNOUNCES = re.compile(r"(?i)\b(?:fraction|formula|ratio|quotient|equation|(?:calculat|comput|determin)ed as).*:$").search
+_ANNOUNCES = re.compile(
+    r"(?i)\b(?:fraction|formula|ratio|quotient|equation|(?:calculat|comput|determin)ed as).*:$"
+).search
 _CALCULATES = re.compile(r"[^\W\d_].* [+×x*−] |[+×x*−] .*[^\W\d_]|^[A-Za-z]\d? [A-Za-z]\d?$").search
 _IS_ASIDE = re.compile(r"[.,;:]|\(\w[\w.]{0,5}\)|and|where:?").fullmatch
 
@@ -83,11 +85,17 @@ def _part(bar: Bar, near: list[Word], side: float) -> list[Word]:
     y, nearest = bar.centre_y(), _SEARCHED
     for word in near:
         if word.right > bar.left + 0.5 and word.left < bar.right - 0.5 and word is not bar.typed:
+            if word.width() > 1.2 * len(word.text) * word.size + 1:
+                continue  # the glyphs of several terms, which an equation editor draws in one go
             distance = side * (word.baseline - y)
             if (0.35 if side > 0 else 0.0) * word.size < distance < (_LOWEST if side > 0 else _HIGHEST) * word.size:
                 across.append(word)
-                nearest = min(nearest, distance)
-    return [word for word in across if side * (word.baseline - y) < nearest + _ONE_LEVEL * word.size]
+                nearest = min(nearest, _clearance(word, y))
+    return [word for word in across if _clearance(word, y) < nearest + _ONE_LEVEL * word.size]
+
+
+def _clearance(word: Word, y: float) -> float:
+    return y - word.baseline if word.baseline < y else word.top - y
 
 
 def _largest(words: list[Word]) -> Word:
@@ -114,7 +122,8 @@ def _is_fraction(bar: Bar, near: list[Word], words: list[Word]) -> bool:
     if overhang > (1.5 if bar.typed else _OVERHANG) or off_centre > size + 0.25 * bar.width() or top.askew:
         return False
     beside: list[Word] = [word for word in near if not box.left < word.centre_x() < box.right]
-    is_held = box.width() < bar.width() + (3 if bar.typed else 2 * _OVERHANG) * size
+    is_close = foot.baseline - bar.bottom < 2.1 * size  # no blank line lies under the bar
+    is_held = is_close and box.width() < bar.width() + (3 if bar.typed else 2 * _OVERHANG) * size
     for word in beside:
         # On a fraction's axis, a word stands between the baselines of its parts.
         if is_held and top.baseline + 0.2 * size < word.baseline < foot.baseline - 0.2 * size:
@@ -128,7 +137,7 @@ def _is_fraction(bar: Bar, near: list[Word], words: list[Word]) -> bool:
     level: list[Word] = [word for word in beside if top.top < word.baseline < foot.bottom and not _IS_ASIDE(word.text)]
     if [word for word in level if _gap(word, box) < 15 * size]:
         return _is_underlined_term(bar, box, level)
-    return _stands_alone(bar, words)
+    return is_close and _stands_alone(bar, words)
 
 
 def _gap(word: Word, box: Rectangle) -> float:

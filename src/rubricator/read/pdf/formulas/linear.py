@@ -36,7 +36,9 @@ def is_spaced(terms: list[Term], k: int) -> bool:
     term, before, gap = terms[k], terms[k - 1], gap_before(terms, k)
     is_word = len(term.text) > 1 or len(before.text) > 1
     is_wrapped = term.kind == GLYPH and before.kind == GLYPH and term.baseline > before.baseline + 0.7 * term.size
-    return gap > _SPACE or is_wrapped or (term.spaced and (gap > _TYPED_SPACE or (is_word and not before.has_scripts())))
+    return (
+        gap > _SPACE or is_wrapped or (term.spaced and (gap > _TYPED_SPACE or (is_word and not before.has_scripts())))
+    )
 
 
 def is_times(terms: list[Term], k: int) -> bool:

@@ -57,15 +57,20 @@ class _Page:
             return words
         if len(words) > _MOST_WORDS or not is_level(self._characters, words):
             return words
-        box = enclosing([*words, *row.fractions])
-        terms = self._arranged(words, box, row.fractions)
+        box, number = enclosing([*words, *row.fractions]), _number_of(words)
+        words = [word for word in words if word is not number]
+        terms = self._arranged(words, enclosing([*words, *row.fractions]), row.fractions)
         if terms:
             words = words_of(terms, on_the_line(terms).baseline, is_stacked)
         else:
             words = self._with_fractions_alone(words, row.fractions)
         if is_mathematics and may_be_displayed:
             self.formulas.append(self._described(terms, words, box, makeup, row))
-        return words
+        if number is None:
+            return words
+        if terms:
+            number.baseline = words[0].baseline
+        return [*words, number]
 
     def _arranged(self, words: list[Word], box: Rectangle, fractions: list[Bar]) -> list[Term]:
         """None of them, if the glyphs make no one row."""
@@ -78,7 +83,9 @@ class _Page:
         typed = {bar.typed for bar in bars}
         of_term = {term_over(bar, BAR, "", bar.top, size, words[0]): bar for bar in bars}
         arranger = Arranger()
-        terms = arranger.arrange(cut_terms(self._characters, [one for one in words if one not in typed]) + list(of_term), 0)
+        terms = arranger.arrange(
+            cut_terms(self._characters, [one for one in words if one not in typed]) + list(of_term), 0
+        )
         used = [of_term[term] for term in arranger.used_bars]
         if arranger.is_tangled or [bar for bar in bars if bar.typed is not None and bar not in used]:
             return []
@@ -98,8 +105,6 @@ class _Page:
 
     def _described(self, terms: list[Term], words: list[Word], box: Rectangle, makeup: Makeup, row: Row) -> FormulaRow:
         text = "".join([" " + word.text if word.spaced else word.text for word in words]).strip()
-        if (start := _number_start(terms)) < len(terms):
-            terms, text = terms[:start], text[: text.rfind("(")].rstrip()
         latex = latex_of(terms) if terms and not self._has_drawn_sign(box, row.size) else None
         cells = len([k for k in range(1, len(terms)) if gap_before(terms, k) > _CELL_GAP and not is_joined(terms, k)])
         has_operator = len([term for term in terms if term.is_one_of(OPERATORS) or term.kind != GLYPH]) > 0
@@ -122,10 +127,13 @@ def _may_be_inner(bar: Bar, box: Rectangle, size: float) -> bool:
     return box.left - 0.3 * size < bar.left and bar.right < box.right + 0.3 * size
 
 
-def _number_start(terms: list[Term]) -> int:
-    """The place of the number that is set apart at the row's end. The count of terms if there is none."""
-    for k in range(len(terms) - 1, 0, -1):
-        if gap_before(terms, k) > RUN_GAP:
-            is_number = EQUATION_NUMBER(" " + "".join([term.text or "?" for term in terms[k:]]))
-            return k if is_number and terms[k].text == "(" and is_number.start() == 0 else len(terms)
-    return len(terms)
+def _number_of(words: list[Word]) -> Word | None:
+    """The formula's number, if one is set apart at the row's right end."""
+    last = words[0]
+    for word in words:
+        if word.right > last.right:
+            last = word
+    if len(words) < 2 or last.text[0] != "(" or not EQUATION_NUMBER(" " + last.text):
+        return None
+    reach = max([word.right for word in words if word is not last])
+    return last if last.left - reach > RUN_GAP * last.size else None

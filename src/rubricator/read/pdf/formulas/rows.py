@@ -51,7 +51,11 @@ def hang_tall_signs(characters: Characters, words: list[Word]) -> set[Word]:
         if word.style is not style:
             style, family = word.style, font_family(word.style.font)
         if (family >= EXTENSION or _has_any(word.text, _TALL_SIGNS, 0x2000)) and _is_level(characters, word):
-            inks = [characters.glyph_box(word.start + k) for k in range(len(word.text)) if word.text[k] not in MARK_OF_ACCENT]
+            inks = [
+                characters.glyph_box(word.start + k)
+                for k in range(len(word.text))
+                if word.text[k] not in MARK_OF_ACCENT
+            ]
             if inks:
                 ink = enclosing(inks)
                 word.top, word.bottom = ink.top, ink.bottom

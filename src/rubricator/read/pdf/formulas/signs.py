@@ -49,7 +49,7 @@ _NAMES = """
 ⋆ star ⊕ oplus ⊖ ominus ⊗ otimes ⊙ odot ∪ cup ∩ cap ⊔ sqcup ⊓ sqcap ∧ wedge ∨ vee ¬ neg ∖ setminus \\ backslash
 ∑ sum ∏ prod ∐ coprod ∫ int ∬ iint ∭ iiint ∮ oint ⋃ bigcup ⋂ bigcap ⋀ bigwedge ⋁ bigvee ⨀ bigodot ⨁ bigoplus
 ⨂ bigotimes ⨄ biguplus ⨆ bigsqcup ∞ infty ∂ partial ∇ nabla ∀ forall ∃ exists ∅ emptyset ℓ ell ℏ hbar ℜ Re ℑ Im ℵ aleph
-℘ wp ∠ angle △ triangle □ square † dagger ‡ ddagger ♯ sharp ′ prime … ldots ⋯ cdots ⋮ vdots ⋱ ddots ∴ therefore
+℘ wp ∠ angle △ triangle □ square ■ blacksquare † dagger ‡ ddagger ♯ sharp ′ prime … ldots ⋯ cdots ⋮ vdots ⋱ ddots ∴ therefore
 ⟨ langle ⟩ rangle \u2329 langle \u232a rangle ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ‖ | { { } } % % $ $ & & # # _ _ \u0338 not
 """.split()
 # All that a formula may hold besides letters and digits. Nothing else reaches the LaTeX, so no text is a command.

@@ -95,7 +95,8 @@ def _glyph(characters: Characters, word: Word, k: int, family: int) -> Term:
 
 def _goes_on_name(name: Term, glyph: Term) -> bool:
     is_letters = name.kind == GLYPH and glyph.kind == GLYPH and _is_letter(name.text[-1]) and _is_letter(glyph.text)
-    return is_letters and name.left <= glyph.left < name.right + (0.1 if not name.word.tied else 1.0) * name.size
+    reach = name.right + (1.0 if name.word.tied else 0.1) * name.size  # a tied word may be letter-spaced
+    return is_letters and name.left <= glyph.left < reach and abs(glyph.baseline - name.baseline) < 0.1 * name.size
 
 
 def _is_letter(character: str) -> bool:
