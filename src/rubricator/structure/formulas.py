@@ -136,7 +136,7 @@ def _joined(rows: list[str | None]) -> str | None:
     if not all(rows):
         return None
     latex = r" \\ ".join(filter(None, rows))
-    # A bracket without its partner shows that a glyph was lost. An interval may open with one kind and end with another.
+    # A bracket without its partner shows that a glyph was lost. An interval may mix two kinds.
     if sum(map(latex.count, "([")) != sum(map(latex.count, ")]")) or latex.count(r"\{") != latex.count(r"\}"):
         return None
     return rf"\begin{{gathered}} {latex} \end{{gathered}}" if len(rows) > 1 else latex

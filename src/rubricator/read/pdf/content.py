@@ -80,8 +80,7 @@ def _as_written(loaded: LoadedPage, characters: Characters, objects: list[PageOb
     join_single_glyphs(characters)
     characters = with_dropped_twins(characters, objects)
     glyph_names = partial(_glyph_names, loaded)
-    spell_tex_signs(characters, glyph_names)
-    characters = spell_out(characters, glyph_names)
+    characters = spell_out(spell_tex_signs(characters, glyph_names), glyph_names)
     close_letter_spacing(characters)
     part_tight_words(characters)
     if characters.text.isascii():

@@ -3,10 +3,11 @@
 # Compiled with Cython.
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from rubricator.read.pdf.characters import STARTS_LINE, Characters
+from rubricator.read.pdf.characters import AFTER_SPACE, STARTS_LINE, Characters
 from rubricator.read.pdf.glyphs import GlyphNames
 from rubricator.read.pdf.runs import Font
 
@@ -43,6 +44,9 @@ _NAMED = {
     **dict(zip("summation product integral radical union intersection".split(), "∑∏∫√⋃⋂", strict=True)),
     **dict(zip("hat tilde vextendsingle vextenddouble".split(), "ˆ˜|‖", strict=True)),
 }
+# Signs that TeX prints as one glyph over another.
+_OVERLAID = ("\u0338", "∣→", "∈/")
+_OVERLAYS = re.compile("\u0338[=∈≡∼⊂⊆≤≥]|∣→|∈/").finditer
 _SIZE_IN_NAME = re.compile(r"(?:[bB]igg?|text|display|wide(?:r|st)?)$")
 
 
@@ -51,10 +55,10 @@ def font_family(name: str) -> int:
     return next((family for family, pattern in _FAMILIES.items() if pattern.search(name)), TEXT_FONT)
 
 
-def spell_tex_signs(characters: Characters, glyph_names: Callable[[], GlyphNames]) -> None:
+def spell_tex_signs(characters: Characters, glyph_names: Callable[[], GlyphNames]) -> Characters:
     families: dict[Font, int] = {font: font_family(font.name) for font in characters.fonts}
     if max(families.values(), default=TEXT_FONT) < LETTERS:
-        return
+        return characters
     spelled: dict[int, str] = {}
     names: GlyphNames = glyph_names() if RENUMBERED in families.values() else {}
     font, family = characters.fonts[0], families[characters.fonts[0]]
@@ -68,6 +72,7 @@ def spell_tex_signs(characters: Characters, glyph_names: Callable[[], GlyphNames
                 spelled[place] = sign
     if spelled:
         _respell(characters, spelled)
+    return _with_overlays_joined(characters)
 
 
 def _sign_at(characters: Characters, place: int, code: int, family: int, names: GlyphNames) -> str:
@@ -98,3 +103,19 @@ def _respell(characters: Characters, spelled: dict[int, str]) -> None:
             characters.mark(place + 1, STARTS_LINE, False)
         letters[place] = sign
     characters.text = "".join(letters)
+
+
+def _with_overlays_joined(characters: Characters) -> Characters:
+    """The whole sign takes the place of the glyph that gives it its width."""
+    if not any(map(characters.text.__contains__, _OVERLAID)):
+        return characters
+    letters = list(characters.text)
+    for found in _OVERLAYS(characters.text):
+        first, pair = found.start(), found[0]
+        if pair == "∈/":
+            letters[first], letters[first + 1] = "∉", ""
+        else:
+            letters[first], letters[first + 1] = "", "↦" if pair == "∣→" else unicodedata.normalize("NFC", pair[::-1])
+            for flag in (AFTER_SPACE, STARTS_LINE):
+                characters.mark(first + 1, flag, characters.has(first, flag))
+    return characters.pick([place for place in range(len(letters)) if letters[place]], "".join(letters))

@@ -9,7 +9,6 @@ from rubricator.read.pdf.formulas.signs import (
     CLOSERS,
     LARGE_OPERATORS,
     LIMIT_NAMES,
-    NEGATION,
     OPENERS,
     RELATIONS,
     ROOT_SIGN,
@@ -168,9 +167,7 @@ class Arranger:
 
 
 def _order(term: Term) -> float:
-    """A lower limit is tucked under its integral, and a slash of negation has no width."""
-    if term.text == NEGATION:
-        return term.left - 0.1 * term.size
+    """Near its left edge, since a lower limit is tucked under its integral."""
     return term.left + min(term.width() / 2, 0.15 * term.size)
 
 
@@ -238,7 +235,8 @@ def _with_accents(terms: list[Term]) -> list[Term]:
 def _with_limits(terms: list[Term], size: float) -> list[Term]:
     """What stands over or under a sum, or under a name such as "lim", becomes its scripts."""
     small: list[Term] = [term for term in terms if term.size < _SCRIPT_SIZE * size]
-    signs: list[Term] = [term for term in terms if term.is_one_of(LARGE_OPERATORS) or term.text in LIMIT_NAMES]
+    signs: list[Term] = [term for term in terms if term.is_one_of(LARGE_OPERATORS)]
+    signs += [term for term in terms if term.text in LIMIT_NAMES]
     signs += [term for term in terms if term not in signs and _has_label(term, small, size)] if small else []
     for sign in signs:
         if sign in terms:

@@ -72,7 +72,7 @@ def find_fractions(bars: list[Bar], words: list[Word]) -> list[Bar]:
             found.append(bar)
         elif _is_snug(bar):
             doubtful.append(bar)
-    found += [bar for bar in doubtful if _is_nested(bar, found)]
+    found = _with_nested(found, doubtful) if found else found
     for bar in found:
         box = enclosing(bar.above + bar.below)
         bar.left, bar.right = min(bar.left, box.left), max(bar.right, box.right)
@@ -192,10 +192,18 @@ def _add_wrapped_lines(bar: Bar, part: list[Word], side: float, words: list[Word
         last = _largest(line)
 
 
-def _is_nested(bar: Bar, fractions: list[Bar]) -> bool:
-    reach = 2.5 * _largest(bar.above).size
-    for outer in fractions:
-        if outer.left - 1 < bar.left and bar.right < outer.right + 1 and abs(bar.top - outer.top) < reach:
-            (outer.above if bar.top < outer.top else outer.below).extend(bar.above + bar.below)
-            return True
-    return False
+def _with_nested(fractions: list[Bar], doubtful: list[Bar]) -> list[Bar]:
+    """A bar is a fraction's if one of its parts lies in a part of a wider fraction, which then gains the other too."""
+    sure, kept = set(fractions), []
+    parts: dict[Word, list[Word]] = {}  # the outermost that holds each word
+    bar: Bar
+    for bar in sorted(fractions + doubtful, key=Rectangle.width, reverse=True):
+        outer = parts.get(bar.above[0]) or parts.get(bar.below[0])
+        if outer is None and bar not in sure:
+            continue
+        kept.append(bar)
+        for part in (bar.above, bar.below):
+            if outer is not None:
+                outer.extend(part)
+            parts.update(dict.fromkeys(part, part if outer is None else outer))
+    return kept

@@ -34,9 +34,6 @@ _ALPHABETS = {
 _HAS_FALSE_LETTERS = re.compile(r"(?i)^$|^msam|extra|dings|^wasy|^stmary|^[tp]xsy[ac]|mathone|mathtwo").search
 # Signs that TeX builds from several glyphs, and tidier spellings.
 _COMPOSED = {
-    r"\not =": r"\neq",
-    r"\not \in ": r"\notin ",
-    r"\mid \to": r"\mapsto",
     r"- \to": r"\longrightarrow",
     r"= \Rightarrow": r"\Longrightarrow",
     r"\Leftarrow \Rightarrow": r"\Longleftrightarrow",
@@ -93,7 +90,7 @@ class _Writer:
     def _adorned(self, body: str, term: Term) -> str:
         if term.accent:
             body = f"\\{ACCENT_COMMANDS[term.accent]}{{{body}}}"
-        if term.has_scripts() and (body.startswith("{}^") or body == r"\not"):
+        if term.has_scripts() and body.startswith("{}^"):
             body = f"{{{body}}}"
         if term.has_limits and not (term.is_one_of(LARGE_OPERATORS) or term.text in LIMIT_NAMES):
             body = f"\\underset{{{self.row(term.lower)}}}{{{body}}}" if term.lower else body
@@ -145,6 +142,8 @@ def _spelled(text: str, font: str, is_bold: bool, is_italic: bool) -> str | None
     if len(text) == 1 and text not in LATEX_OF_SIGN and (0x2100 <= ord(text) < 0x2150 or ord(text) >= 0x1D400):
         name, text = unicodedata.name(text, ""), _plain_letter(text)
         is_bold, is_italic = "BOLD" in name, "ITALIC" in name
+    if len(parts := unicodedata.normalize("NFD", text)) == 2 and parts[0].isascii() and parts[1] in ACCENT_COMMANDS:
+        return f"\\{ACCENT_COMMANDS[parts[1]]}{{{parts[0]}}}"
     if not (text.isascii() and text.isalnum()):
         sign = LATEX_OF_SIGN.get(text)
         return rf"\boldsymbol{{{sign}}}" if sign and is_bold and text.isalpha() else sign

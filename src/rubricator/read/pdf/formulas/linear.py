@@ -6,7 +6,7 @@ from typing import final
 
 from rubricator.geometry import Rectangle
 from rubricator.read.page import RUN_GAP
-from rubricator.read.pdf.formulas.signs import CLOSERS, NEGATION, OPENERS, OPERATORS, RELATIONS, ROOT_SIGN
+from rubricator.read.pdf.formulas.signs import CLOSERS, OPENERS, OPERATORS, RELATIONS, ROOT_SIGN
 from rubricator.read.pdf.formulas.terms import FRACTION, GLYPH, MATRIX, OVERLINE, ROOT, TALL, Term
 from rubricator.read.pdf.tex_fonts import TEXT_FONT
 from rubricator.read.words import Word
@@ -29,7 +29,7 @@ def right_of(term: Term) -> float:
 
 def gap_before(terms: list[Term], k: int) -> float:
     """In ems."""
-    return (terms[k].left - right_of(terms[k - 1])) / max(terms[k].size, terms[k - 1].size)
+    return (terms[k].left - right_of(terms[k - 1])) / min(terms[k].size, terms[k - 1].size)
 
 
 def is_spaced(terms: list[Term], k: int) -> bool:
@@ -77,7 +77,7 @@ class _Writer:
 
     def write_term(self, terms: list[Term], k: int, level: int) -> None:
         term = terms[k]
-        if k > 0 and terms[k - 1].text != NEGATION:
+        if k > 0 and not (terms[k - 1].kind == FRACTION and term.is_one_of(",.;)")):
             is_at_fraction = term.kind == FRACTION and not terms[k - 1].is_one_of(OPENERS + "−-")
             self._spaced = self._spaced or is_spaced(terms, k) or is_at_fraction
         if term.kind <= TALL:
@@ -196,5 +196,11 @@ def _is_single(terms: list[Term]) -> bool:
     for k in range(len(terms) - 1):
         depth += 1 if terms[k].is_one_of(OPENERS) else -1 if terms[k].is_one_of(CLOSERS) else 0
         if depth <= 0:
-            return len(terms[0].text) > 3 and len([term for term in terms if term.family != TEXT_FONT]) == 0
+            return _is_name(terms)
     return True
+
+
+def _is_name(terms: list[Term]) -> bool:
+    if [term for term in terms if term.family != TEXT_FONT]:
+        return False
+    return len(terms[0].text) > 3 or not [term for term in terms if term.word.style.italic or not term.text.isalpha()]

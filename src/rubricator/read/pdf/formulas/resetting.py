@@ -107,7 +107,7 @@ class _Page:
         text = "".join([" " + word.text if word.spaced else word.text for word in words]).strip()
         latex = latex_of(terms) if terms and not self._has_drawn_sign(box, row.size) else None
         cells = len([k for k in range(1, len(terms)) if gap_before(terms, k) > _CELL_GAP and not is_joined(terms, k)])
-        has_operator = len([term for term in terms if term.is_one_of(OPERATORS) or term.kind != GLYPH]) > 0
+        has_operator = len([one for one in terms if one.is_one_of(OPERATORS) or one.kind != GLYPH or one.lower]) > 0
         is_tall = len([bar for bar in row.fractions if bar.above[0].size > 0.85 * row.size]) > 0
         is_equation = makeup.has_tall_sign or (makeup.has_relation and (has_operator or makeup.math_words > 0))
         return FormulaRow(box.box(), text, latex, makeup.plain_words, cells, is_tall, is_equation)

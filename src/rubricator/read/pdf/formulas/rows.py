@@ -83,7 +83,7 @@ def _is_level(characters: Characters, word: Word) -> bool:
 
 
 def _has_any(text: str, signs: str, least_code: int) -> bool:
-    for character in text:
+    for character in text:  # noqa: SIM110 (a generator is not compiled)
         if ord(character) >= least_code and character in signs:
             return True
     return False

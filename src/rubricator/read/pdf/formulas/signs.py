@@ -4,7 +4,7 @@ RELATIONS = "=<>≤≥≦≧⩽⩾≠≈≃≅≡∼∝≪≫≺≻⪯⪰∈∉�
 OPERATORS = "+−–-×÷±∓·⋅∙∗*/∘⊕⊗⊙∪∩∧∨"
 LARGE_OPERATORS = "∑∏∐∫∬∭∮⋃⋂⋀⋁⨀⨁⨂⨄⨆"
 OPENERS, CLOSERS = "([{⟨⌊⌈", ")]}⟩⌋⌉"
-ROOT_SIGN, NEGATION = "√", "\u0338"
+ROOT_SIGN = "√"
 
 # The pieces of tall brackets: in Unicode, in Adobe's private codes, and in those of the Symbol font.
 _PIECES = {
@@ -48,16 +48,21 @@ _NAMES = """
 ⊣ dashv ⊨ models ⊥ perp ⊤ top ∥ parallel ∣ mid × times ÷ div ± pm ∓ mp · cdot ⋅ cdot ∙ cdot • bullet ∘ circ ◦ circ
 ⋆ star ⊕ oplus ⊖ ominus ⊗ otimes ⊙ odot ∪ cup ∩ cap ⊔ sqcup ⊓ sqcap ∧ wedge ∨ vee ¬ neg ∖ setminus \\ backslash
 ∑ sum ∏ prod ∐ coprod ∫ int ∬ iint ∭ iiint ∮ oint ⋃ bigcup ⋂ bigcap ⋀ bigwedge ⋁ bigvee ⨀ bigodot ⨁ bigoplus
-⨂ bigotimes ⨄ biguplus ⨆ bigsqcup ∞ infty ∂ partial ∇ nabla ∀ forall ∃ exists ∅ emptyset ℓ ell ℏ hbar ℜ Re ℑ Im ℵ aleph
-℘ wp ∠ angle △ triangle □ square ■ blacksquare † dagger ‡ ddagger ♯ sharp ′ prime … ldots ⋯ cdots ⋮ vdots ⋱ ddots ∴ therefore
-⟨ langle ⟩ rangle \u2329 langle \u232a rangle ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ‖ | { { } } % % $ $ & & # # _ _ \u0338 not
+⨂ bigotimes ⨄ biguplus ⨆ bigsqcup ∞ infty ∂ partial ∇ nabla ∀ forall ∃ exists ∅ emptyset ℓ ell ℏ hbar ℜ Re ℑ Im
+ℵ aleph ℘ wp ∠ angle △ triangle □ square ■ blacksquare † dagger ‡ ddagger ♯ sharp ′ prime … ldots ⋯ cdots ⋮ vdots
+⋱ ddots ∴ therefore ⟨ langle ⟩ rangle \u2329 langle \u232a rangle ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil
+‖ | { { } } % % $ $ & & # # _ _
 """.split()
+_RAISED = {"°": r"\circ", "²": "2", "³": "3", "'": r"\prime", "’": r"\prime", "″": r"\prime\prime"}
 # All that a formula may hold besides letters and digits. Nothing else reaches the LaTeX, so no text is a command.
 LATEX_OF_SIGN = {
     **{sign: sign for sign in "+-=<>()[]|/*,.;:!?@"},
     **dict(zip("−–—‐∗⁄∕∶ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "----*//:ABEZHIKMNOPTXo", strict=True)),
     **{sign: rf"\text{{{sign}}}" for sign in "€£¥¢‰§“”‘"},
     **{sign: "\\" + name for sign, name in zip(_NAMES[::2], _NAMES[1::2], strict=True)},
-    **{"°": r"{}^{\circ}", "²": "{}^{2}", "³": "{}^{3}", "½": r"\frac{1}{2}", "≔": ":=", "^": r"\hat{}"},
-    **{"'": r"{}^{\prime}", "’": r"{}^{\prime}", "″": r"{}^{\prime\prime}"},
+    **{sign: f"{{}}^{{{script}}}" for sign, script in _RAISED.items()},
+    **{sign: rf"\not\{name}" for sign, name in zip("≢≁⊄⊈≰≱", "equiv sim subset subseteq leq geq".split(), strict=True)},
+    "½": r"\frac{1}{2}",
+    "≔": ":=",
+    "^": r"\hat{}",
 }

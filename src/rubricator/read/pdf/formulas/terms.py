@@ -71,7 +71,19 @@ def cut_terms(characters: Characters, words: list[Word]) -> list[Term]:
                 name.text, name.right = name.text + term.text, max(name.right, term.right)
             else:
                 terms.append(term)
+    _hang_enlarged_brackets(terms)
     return _with_pieces_joined(terms)
+
+
+def _hang_enlarged_brackets(terms: list[Term]) -> None:
+    """An editor may make a tall bracket of a plain one in a larger size."""
+    size = 0.0
+    for term in terms:
+        if term.size > size and not is_stretched(term):
+            size = term.size
+    for term in terms:
+        if 0 < 1.6 * size < term.size and term.kind == GLYPH and term.is_one_of(_BRACKETS):
+            term.kind, term.size, term.baseline = TALL, size, term.centre_y() + AXIS * size
 
 
 def _glyph(characters: Characters, word: Word, k: int, family: int) -> Term:
