@@ -45,7 +45,7 @@ class FormulaRow(NamedTuple):
     """A printed row of mathematics, which may be a displayed formula or a line of one."""
 
     box: Box
-    text: str  # that of its words, less the number at its end
+    length: int  # its characters, less spaces and the number at its end
     latex: str | None
     plain_words: int  # those of a sentence, outside its fractions
     cells: int  # wide gaps at which no sign stands

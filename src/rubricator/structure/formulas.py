@@ -50,7 +50,8 @@ def _rows_by_line(content: Content) -> Rows:
             centres = CentreIndex(page.lines)
             for row in page.formulas:
                 for k in centres.inside(Rectangle(*row.box)):
-                    if page.lines[k].position >= 0:
+                    # An assignment in a listing is no formula.
+                    if page.lines[k].position >= 0 and (row.is_tall or page.lines[k].fixed_pitch < 0.5):
                         rows[page.lines[k]] = row
     return dict(sorted(rows.items(), key=lambda item: item[0].position))
 
@@ -129,7 +130,7 @@ def _latex_of(block: TextBlock, k: int, rows: Rows) -> str | None:
     """Only if the line is just its row, and the block has it without its number, as the row's LaTeX is."""
     line = block.lines[k]
     own = line.text[slice(*block.ranges[k])] if block.ranges else line.text
-    return rows[line].latex if line in rows and own == rows[line].text else None
+    return rows[line].latex if line in rows and len(own.replace(" ", "")) == rows[line].length else None
 
 
 def _joined(rows: list[str | None]) -> str | None:

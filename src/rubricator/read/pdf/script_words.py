@@ -13,6 +13,7 @@ _LEAST_RISE, _MOST_RISE, _LEAST_DROP, _MOST_DROP = 0.18, 0.75, 0.05, 0.5
 _TOUCHING, _NEAR, _OVERLAP = 0.12, 0.25, -0.35
 _JITTER = 0.35  # points by which a word processor's baselines differ within a line
 _LONGEST, _LONGEST_STRAY = 40, 8  # characters
+_MOST_STRAYS = 500  # more than this are the marks of a chart
 
 
 def mark_scripts(characters: Characters, words: list[Word]) -> list[Word]:
@@ -94,7 +95,7 @@ def _level(script: list[Word], base: Word, is_upper: bool) -> float:
 def _with_strays_in_place(words: list[Word]) -> list[Word]:
     """Some files draw a line's scripts before or after all its other words."""
     strays: list[list[Word]] = _small_strays(words)
-    if not strays:
+    if not 0 < len(strays) <= _MOST_STRAYS:
         return words
     baselines = HeightIndex([word.baseline for word in words])
     borne: dict[Word, list[Word]] = {}

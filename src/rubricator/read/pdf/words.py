@@ -7,6 +7,7 @@ Until its page is laid out, a word's `start` is the place of its first character
 
 from dataclasses import dataclass
 from typing import final
+from unicodedata import combining
 
 from rubricator.geometry import HeightIndex
 from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD_GAP, Style
@@ -47,7 +48,7 @@ def cut_words(characters: Characters) -> list[Word]:
         while end < count and not flags[end] & (AFTER_SPACE | STARTS_LINE):
             is_new_run: bool = numbers[end] != numbers[end - 1]
             if (flags[end] ^ marks) & (HIDDEN | STRUCK) or (
-                is_new_run and not _look_alike(run, characters.run_at(end))
+                is_new_run and (not _look_alike(run, characters.run_at(end)) or _is_stacked(characters, end))
             ):
                 break
             marks |= flags[end]
@@ -66,9 +67,15 @@ def cut_words(characters: Characters) -> list[Word]:
 
 
 def _look_alike(run: Run, other: Run) -> bool:
-    """Not if one stands over the other, as two scripts or the parts of a fraction do."""
-    is_level = run.tilted or run.unpainted or abs(run.baseline - other.baseline) < _STACKED * run.size
-    return is_level and run.askew == other.askew and (run.style is other.style or run.style == other.style)
+    return run.askew == other.askew and (run.style is other.style or run.style == other.style)
+
+
+def _is_stacked(characters: Characters, place: int) -> bool:
+    """Whether a character stands over or under the one before, as in two scripts or a fraction, and is no vowel sign."""
+    run, before = characters.run_at(place), characters.run_at(place - 1)
+    if run.tilted or run.unpainted or abs(run.baseline - before.baseline) < _STACKED * run.size:
+        return False
+    return not any(map(combining, characters.text[place - 1 : place + 1]))
 
 
 def _word(characters: Characters, run: Run, start: int, end: int) -> Word:

@@ -6,21 +6,21 @@ import re
 from dataclasses import dataclass, field
 from typing import final
 
-from rubricator.geometry import HeightIndex, Rectangle, enclosing
-from rubricator.read.page import HORIZONTAL
+from rubricator.geometry import HeightIndex, Rectangle, enclosing, split_at_gaps
+from rubricator.read.page import HORIZONTAL, VERTICAL
 from rubricator.read.pdf.formulas.signs import RELATIONS
 from rubricator.read.words import Graphic, Word
 
 # In ems: from a bar to the baselines of its parts, and to a sign beside it.
 _HIGHEST, _LOWEST, _SIGN_REACH = 1.6, 2.8, 6.0
-_ONE_LEVEL, _OVERHANG = 0.5, 0.35
+_ONE_LEVEL, _OVERHANG, _CELL_GAP, _ROW_PITCH = 0.5, 0.35, 2.0, 2.6
 _SEARCHED = 36.0  # points above and below a bar
-_MOST_RULES, _MOST_LINES, _CUE_WORDS = 600, 3, 40
+_MOST_RULES, _MOST_LINES, _CUE_WORDS, _MOST_WORDS_ALONE = 600, 3, 40, 20
 _SIGNS: str = RELATIONS + "×÷+−±·⋅∙∗*"
 _ANNOUNCES = re.compile(
     r"(?i)\b(?:fraction|formula|ratio|quotient|equation|(?:calculat|comput|determin)ed as).*:$"
 ).search
-_CALCULATES = re.compile(r"[^\W\d_].* [+×x*−] |[+×x*−] .*[^\W\d_]|^[A-Za-z]\d? [A-Za-z]\d?$").search
+_CALCULATES = re.compile(r"[^\W\d_].* [+×x*−] | [+×x*−] .*[^\W\d_]").search
 _IS_ASIDE = re.compile(r"[.,;:]|\(\w[\w.]{0,5}\)|and|where:?").fullmatch
 
 
@@ -47,13 +47,13 @@ def level_lines(words: list[Word], graphics: list[Graphic]) -> list[Bar]:
         else:
             bars.append(Bar(rule.left, rule.top, rule.right, rule.bottom, [rule]))
     for word in words:
-        if len(word.text) > 1 and word.text[0] in "-_—–─―" and word.text.count(word.text[0]) == len(word.text):
+        if len(word.text) > 2 and word.text[0] in "-_—–─―" and word.text.count(word.text[0]) == len(word.text):
             y = word.baseline + (0.12 if word.text[0] == "_" else -0.28) * word.size
             bars.append(Bar(word.left, y, word.right, y, [], word))
     return bars if len(bars) <= _MOST_RULES else []
 
 
-def find_fractions(bars: list[Bar], words: list[Word]) -> list[Bar]:
+def find_fractions(bars: list[Bar], words: list[Word], graphics: list[Graphic]) -> list[Bar]:
     """The bars that are those of fractions. Each is given its parts, and grows as wide as they are."""
     if not bars:
         return []
@@ -66,7 +66,7 @@ def find_fractions(bars: list[Bar], words: list[Word]) -> list[Bar]:
         bar.above, bar.below = _part(bar, near, -1.0), _part(bar, near, 1.0)
         if not bar.above or not bar.below:
             continue
-        if _is_fraction(bar, near, words):
+        if _is_fraction(bar, near, words, bars) and not _meets_upright(bar, graphics):
             _add_wrapped_lines(bar, bar.above, -1.0, words, baselines)
             _add_wrapped_lines(bar, bar.below, 1.0, words, baselines)
             found.append(bar)
@@ -113,7 +113,7 @@ def _is_snug(bar: Bar) -> bool:
     return is_centred and abs(bar.width() - max(upper.width(), lower.width())) < 0.7 * size
 
 
-def _is_fraction(bar: Bar, near: list[Word], words: list[Word]) -> bool:
+def _is_fraction(bar: Bar, near: list[Word], words: list[Word], bars: list[Bar]) -> bool:
     upper, lower = enclosing(bar.above), enclosing(bar.below)
     top, foot = _largest(bar.above), _largest(bar.below)
     size, box = max(top.size, foot.size), enclosing([bar, upper, lower])
@@ -122,22 +122,76 @@ def _is_fraction(bar: Bar, near: list[Word], words: list[Word]) -> bool:
     if overhang > (1.5 if bar.typed else _OVERHANG) or off_centre > size + 0.25 * bar.width() or top.askew:
         return False
     beside: list[Word] = [word for word in near if not box.left < word.centre_x() < box.right]
+    # On a fraction's axis, a word stands between the baselines of its parts.
+    flanks: list[Word] = [word for word in beside if 0.2 * size < word.baseline - top.baseline]
+    flanks = [word for word in flanks if word.baseline < foot.baseline - 0.2 * size]
+    if flanks and _is_typeset(bar, box, flanks, beside, bars):
+        return True
+    if not _is_typed_or_drawn(bar, bars) or _runs_on(foot, box, beside, bars):
+        return False
     is_close = foot.baseline - bar.bottom < 2.1 * size  # no blank line lies under the bar
     is_held = is_close and box.width() < bar.width() + (3 if bar.typed else 2 * _OVERHANG) * size
-    for word in beside:
-        # On a fraction's axis, a word stands between the baselines of its parts.
-        if is_held and top.baseline + 0.2 * size < word.baseline < foot.baseline - 0.2 * size:
-            gap = _gap(word, box) / word.size
-            if (gap < _SIGN_REACH and _is_sign(word, box)) or (gap < 0.8 and _is_snug(bar)):
-                return True
-    if off_centre > 0.8 * size + 0.1 * bar.width() or bar.width() > 2 * max(upper.width(), lower.width()) + 4 * size:
+    if is_held and [word for word in flanks if _gap(word, box) < _SIGN_REACH * word.size and _is_sign(word, box)]:
+        return True
+    if off_centre > 0.8 * size + 0.1 * bar.width():
         return False
-    if [word for word in beside if abs(word.baseline - foot.baseline) < 0.3 * size and _gap(word, box) < size]:
-        return False  # the next line of a paragraph
     level: list[Word] = [word for word in beside if top.top < word.baseline < foot.bottom and not _IS_ASIDE(word.text)]
     if [word for word in level if _gap(word, box) < 15 * size]:
-        return _is_underlined_term(bar, box, level)
+        return bar.typed is None and _is_underlined_term(bar, box, level)
     return is_close and _stands_alone(bar, words)
+
+
+def _is_typeset(bar: Bar, box: Rectangle, flanks: list[Word], beside: list[Word], bars: list[Bar]) -> bool:
+    """A typesetter's fraction fits its bar, and a word or a sign stands right beside it."""
+    if bar.typed is not None or not _is_snug(bar) or not _wording(bar.above).strip(". "):
+        return False
+    top, foot = _largest(bar.above), _largest(bar.below)
+    is_tight = enclosing(bar.below).top - bar.bottom < 0.5 * foot.size and top.size > 0.65 * foot.size
+    reached = [word for word in flanks if _gap(word, box) < (2.0 if _is_sign(word, box) else 0.8) * word.size]
+    if not is_tight or not reached or _has_cells(bar.above, 4.0) or _has_cells(bar.below, 4.0):
+        return False
+    # The scripts of a fraction's neighbours are level with its parts, but the next line of a paragraph is as large.
+    size = _largest(reached).size
+    large: list[Word] = [word for word in beside if word.size > 0.9 * size and len(word.text) > 1]
+    return not (_runs_on(foot, box, large, bars) or _runs_on(top, box, large, bars))
+
+
+def _is_typed_or_drawn(bar: Bar, bars: list[Bar]) -> bool:
+    """Whether the bar could be one that an author has made by hand, and is no rule between the rows of a table."""
+    upper, lower, size = enclosing(bar.above), enclosing(bar.below), _largest(bar.above).size
+    if bar.width() > 2 * max(upper.width(), lower.width()) + 4 * size:
+        return False
+    for part in (bar.above, bar.below):
+        if _has_cells(part, _CELL_GAP) or not any(map(str.isalnum, _wording(part))):
+            return False
+    for other in bars:
+        is_twin = other is not bar and abs(other.left - bar.left) + abs(other.right - bar.right) < 0.3 * size
+        if is_twin and abs(other.top - bar.top) < _ROW_PITCH * size:
+            return False
+    return True
+
+
+def _has_cells(part: list[Word], gap_ems: float) -> bool:
+    return len(split_at_gaps(part, False, gap_ems * _largest(part).size)) > 1
+
+
+def _runs_on(model: Word, box: Rectangle, beside: list[Word], bars: list[Bar]) -> bool:
+    """Whether a part's line goes on beside the box, other than in the next fraction."""
+    for word in beside:
+        if abs(word.baseline - model.baseline) < 0.1 * model.size and _gap(word, box) < model.size:
+            held: list[Bar] = [bar for bar in bars if bar.left < word.centre_x() < bar.right]
+            if not [bar for bar in held if abs(bar.top - word.centre_y()) < 1.5 * word.size]:
+                return True
+    return False
+
+
+def _meets_upright(bar: Bar, graphics: list[Graphic]) -> bool:
+    """As the border of a cell does."""
+    for rule in graphics:
+        is_level = rule.kind == VERTICAL and rule.top - 1.5 < bar.top < rule.bottom + 1.5
+        if is_level and bar.left - 1 < rule.centre_x() < bar.right + 1:
+            return True
+    return False
 
 
 def _gap(word: Word, box: Rectangle) -> float:
@@ -155,7 +209,8 @@ def _is_underlined_term(bar: Bar, box: Rectangle, level: list[Word]) -> bool:
     line: list[Word] = [word for word in level if abs(word.baseline - top.baseline) < 0.3 * top.size]
     signs: list[Word] = [word for word in line if _gap(word, box) < 4 * top.size and _is_sign(word, box)]
     equals: list[Word] = [word for word in line if "=" in word.text]
-    if not signs or not (equals or any(map(str.isalpha, _wording(bar.above)))):
+    is_factor = len([word for word in signs if word.text in ("x", "X", "×")]) > 0 and _wording(bar.above)[0].isalpha()
+    if not signs or not (equals or is_factor):
         return False
     # In a column of sums, the result has its label on its left.
     start = min([word.left for word in [*signs, *equals] if word.left < box.left], default=-1e9)
@@ -163,13 +218,14 @@ def _is_underlined_term(bar: Bar, box: Rectangle, level: list[Word]) -> bool:
 
 
 def _stands_alone(bar: Bar, words: list[Word]) -> bool:
-    """With no sign beside it, a fraction shows by the arithmetic in it, or by the sentence that announces it."""
-    numerator, denominator = _wording(bar.above), _wording(bar.below)
-    if _CALCULATES(f"{numerator} {denominator}"):
-        return True
-    first = min([words.index(word) for word in (bar.above[0], bar.above[-1])])
+    """With no sign beside it, a fraction shows by the sentence that announces it, or by the arithmetic in it."""
+    first = min([words.index(word) for word in bar.above])
     before = " ".join([word.text for word in words[max(first - _CUE_WORDS, 0) : first]])
-    return bool(_ANNOUNCES(before)) and any(map(str.isalpha, numerator))
+    numerator, denominator = _wording(bar.above), _wording(bar.below)
+    if _ANNOUNCES(before):
+        return any(map(str.isalpha, numerator))
+    is_short = len(bar.above) + len(bar.below) < _MOST_WORDS_ALONE
+    return is_short and before.endswith(":") and bool(_CALCULATES(numerator) or _CALCULATES(denominator))
 
 
 def _wording(words: list[Word]) -> str:

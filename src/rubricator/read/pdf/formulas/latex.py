@@ -123,7 +123,7 @@ class _Writer:
             body += (" & " if cell.text == "," else r" \\ ") + self.row(cell.first)
         if len(term.text) == 1:
             return rf"\begin{{cases}} {body} \end{{cases}}"
-        opener, closer = LATEX_OF_SIGN[term.text[0]], LATEX_OF_SIGN[term.text[1]]
+        opener, closer = LATEX_OF_SIGN[term.text[:1]], LATEX_OF_SIGN[term.text[1:]]
         return rf"\left{opener} \begin{{matrix}} {body} \end{{matrix}} \right{closer}"
 
 

@@ -12,12 +12,12 @@ from rubricator.read.pdf.formulas.bars import Bar, find_fractions, level_lines
 from rubricator.read.pdf.formulas.latex import latex_of
 from rubricator.read.pdf.formulas.linear import gap_before, is_joined, words_of
 from rubricator.read.pdf.formulas.rows import Makeup, Row, find_rows, hang_tall_signs, is_level, makeup_of
-from rubricator.read.pdf.formulas.signs import OPERATORS
-from rubricator.read.pdf.formulas.terms import BAR, GLYPH, Term, cut_terms, term_over
+from rubricator.read.pdf.formulas.signs import OPERATORS, ROOT_SIGN
+from rubricator.read.pdf.formulas.terms import BAR, GLYPH, TALL, Term, cut_terms, term_over
 from rubricator.read.words import EQUATION_NUMBER, FormulaRow, Graphic, Word
 
 _MOST_PLAIN_WORDS, _MOST_BESIDE_FRACTION = 4, 7
-_MOST_WORDS, _MOST_BARS = 400, 40  # in a row
+_MOST_GLYPHS, _MOST_BARS = 800, 40  # in a row
 _CELL_GAP = 2.5  # ems
 
 
@@ -29,7 +29,7 @@ def reset_formulas(
     bars = level_lines(words, graphics)
     page = _Page(characters, bars, graphics)
     reset: list[Word] = []
-    for row in find_rows(words, tall, find_fractions(bars, words)):
+    for row in find_rows(words, tall, find_fractions(bars, words, graphics)):
         reset += page.reset(row, words[row.first : row.end], makeup_of(row, words, tall))
     return reset, [one for one in graphics if one not in page.spelled] if page.spelled else graphics, page.formulas
 
@@ -55,29 +55,28 @@ class _Page:
         may_be_displayed = makeup.plain_words <= (_MOST_BESIDE_FRACTION if is_stacked else _MOST_PLAIN_WORDS)
         if not (is_stacked or makeup.is_shuffled or (is_mathematics and may_be_displayed)):
             return words
-        if len(words) > _MOST_WORDS or not is_level(self._characters, words):
+        if sum([len(word.text) for word in words]) > _MOST_GLYPHS or not is_level(self._characters, words):
             return words
         box, number = enclosing([*words, *row.fractions]), _number_of(words)
         words = [word for word in words if word is not number]
-        terms = self._arranged(words, enclosing([*words, *row.fractions]), row.fractions)
-        if terms:
-            words = words_of(terms, on_the_line(terms).baseline, is_stacked)
-        else:
+        has_math_type = makeup.has_tall_sign or makeup.math_words > 0
+        terms = self._arranged(words, enclosing([*words, *row.fractions]), row.fractions, has_math_type)
+        if not terms:
             words = self._with_fractions_alone(words, row.fractions)
+        elif is_stacked or has_math_type or makeup.is_shuffled or _has_structure(terms):
+            words = words_of(terms, on_the_line(terms).baseline, is_stacked)
+            if number is not None:
+                number.baseline = words[0].baseline
         if is_mathematics and may_be_displayed:
             self.formulas.append(self._described(terms, words, box, makeup, row))
-        if number is None:
-            return words
-        if terms:
-            number.baseline = words[0].baseline
-        return [*words, number]
+        return words if number is None else [*words, number]
 
-    def _arranged(self, words: list[Word], box: Rectangle, fractions: list[Bar]) -> list[Term]:
+    def _arranged(self, words: list[Word], box: Rectangle, fractions: list[Bar], has_math_type: bool) -> list[Term]:
         """None of them, if the glyphs make no one row."""
         size = max([word.size for word in words])
         area = Rectangle(box.left, box.top - 0.2 * size, box.right, box.bottom)
         bars: list[Bar] = [self._bars[k] for k in self._bar_index.inside(area)]
-        bars = [bar for bar in bars if bar in fractions or (bar.typed is None and _may_be_inner(bar, box, size))]
+        bars = [bar for bar in bars if bar in fractions or _may_be_inner(bar, words, fractions, has_math_type)]
         if len(bars) > _MOST_BARS:
             return []
         typed = {bar.typed for bar in bars}
@@ -98,19 +97,19 @@ class _Page:
             box = enclosing([bar, *bar.above, *bar.below])
             own: list[Word] = [word for word in words if box.holds_centre_of(word)]
             is_untouched = len([word for word in bar.above + bar.below if word not in own]) == 0
-            if is_untouched and (terms := self._arranged(own, box, [bar])):
+            if is_untouched and (terms := self._arranged(own, box, [bar], False)):
                 place, rest = words.index(own[0]), [word for word in words if word not in own]
                 words = rest[:place] + words_of(terms, on_the_line(terms).baseline, True) + rest[place:]
         return words
 
     def _described(self, terms: list[Term], words: list[Word], box: Rectangle, makeup: Makeup, row: Row) -> FormulaRow:
-        text = "".join([" " + word.text if word.spaced else word.text for word in words]).strip()
+        length = sum([len(word.text) for word in words])
         latex = latex_of(terms) if terms and not self._has_drawn_sign(box, row.size) else None
         cells = len([k for k in range(1, len(terms)) if gap_before(terms, k) > _CELL_GAP and not is_joined(terms, k)])
         has_operator = len([one for one in terms if one.is_one_of(OPERATORS) or one.kind != GLYPH or one.lower]) > 0
         is_tall = len([bar for bar in row.fractions if bar.above[0].size > 0.85 * row.size]) > 0
         is_equation = makeup.has_tall_sign or (makeup.has_relation and (has_operator or makeup.math_words > 0))
-        return FormulaRow(box.box(), text, latex, makeup.plain_words, cells, is_tall, is_equation)
+        return FormulaRow(box.box(), length, latex, makeup.plain_words, cells, is_tall, is_equation)
 
     def _has_drawn_sign(self, box: Rectangle, size: float) -> bool:
         """Some editors draw roots and brackets as curves, which the LaTeX would lack."""
@@ -122,9 +121,21 @@ class _Page:
         return False
 
 
-def _may_be_inner(bar: Bar, box: Rectangle, size: float) -> bool:
-    """A root's bar or an overline, and no table's rule."""
-    return box.left - 0.3 * size < bar.left and bar.right < box.right + 0.3 * size
+def _has_structure(terms: list[Term]) -> bool:
+    """More than glyphs in a line with their scripts, which the file's own words show as well."""
+    return len([term for term in terms if term.kind > TALL or term.has_limits or term.accent]) > 0
+
+
+def _may_be_inner(bar: Bar, words: list[Word], fractions: list[Bar], has_math_type: bool) -> bool:
+    """Whether it may be a root's bar, an overline or a small fraction's, and is no table's rule."""
+    if bar.typed is not None:
+        return False
+    if [word for word in words if ROOT_SIGN in word.text and word.left < bar.left < word.right + 0.3 * word.size]:
+        return True
+    if [outer for outer in fractions if outer.left - 1 < bar.left and bar.right < outer.right + 1]:
+        return True
+    under: list[Word] = [word for word in words if bar.left < word.centre_x() < bar.right]
+    return has_math_type and len(under) > 0 and abs(bar.width() - enclosing(under).width()) < 0.8 * under[0].size
 
 
 def _number_of(words: list[Word]) -> Word | None:

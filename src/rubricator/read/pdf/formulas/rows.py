@@ -11,11 +11,14 @@ from rubricator.read.pdf.characters import Characters
 from rubricator.read.pdf.formulas.bars import Bar
 from rubricator.read.pdf.formulas.signs import FUNCTIONS, LIMIT_NAMES, MARK_OF_ACCENT, RELATIONS, TALL_SIGNS
 from rubricator.read.pdf.formulas.terms import AXIS, is_piece
+from rubricator.read.pdf.spacing import count_script
 from rubricator.read.pdf.tex_fonts import EXTENSION, TEXT_FONT, font_family
+from rubricator.read.scripts import BACKWARD, IDEOGRAPHIC
 from rubricator.read.words import Word
 
 _SCRIPT_SIZE, _LIMIT_GAP, _LABEL_GAP, _WIDEST_LIMIT = 0.88, 0.55, 0.1, 10.0
 _RELATIONS: str = RELATIONS
+_SIGNS: str = RELATIONS + "+−×()[]"
 _TALL_SIGNS: str = TALL_SIGNS
 
 
@@ -78,8 +81,10 @@ def _join_pieces(pieces: list[Word]) -> None:
 
 
 def _is_level(characters: Characters, word: Word) -> bool:
+    """Whether it is plain print that reads rightwards."""
     run = characters.run_at(word.start)
-    return not (run.tilted or run.unpainted or word.backward or word.style.hidden)
+    is_backward = word.backward or (not word.text.isascii() and count_script(word.text, BACKWARD) > 0)
+    return not (run.tilted or run.unpainted or is_backward or word.style.hidden)
 
 
 def _has_any(text: str, signs: str, least_code: int) -> bool:
@@ -155,12 +160,16 @@ def makeup_of(row: Row, words: list[Word], tall: set[Word]) -> Makeup:
             if word.size > _SCRIPT_SIZE * row.size and word.text not in FUNCTIONS and word not in stacked:
                 makeup.plain_words += 1
             continue
+        if ord(word.text[-1]) > 0x2E80 and word not in stacked:
+            makeup.plain_words += count_script(word.text, IDEOGRAPHIC) // 3
         if family != TEXT_FONT or 0x370 <= ord(word.text[0]) < 0x400:
             makeup.math_words += 1
         makeup.has_relation = makeup.has_relation or _has_any(word.text, _RELATIONS, 0x3C)
         makeup.has_tall_sign = makeup.has_tall_sign or (row.takes_limits and word in tall)
         if k > row.first and style.font.startswith("Symbol") and word.right < words[k - 1].right - 0.5 * word.size:
-            makeup.is_shuffled = True
+            makeup.is_shuffled = makeup.is_shuffled or _has_any(word.text, _SIGNS, 0x28)
+    # A table's ticks are often root signs.
+    makeup.has_tall_sign = makeup.has_tall_sign and (makeup.has_relation or makeup.math_words > 0)
     return makeup
 
 

@@ -87,7 +87,7 @@ def _hang_enlarged_brackets(terms: list[Term]) -> None:
 
 
 def _glyph(characters: Characters, word: Word, k: int, family: int) -> Term:
-    place, text = word.start + k, word.text[k]
+    place, text = word.start + k, word.text[k : k + 1]
     baseline, left, right = characters.run_at(place).baseline, word.left, word.right
     if len(word.text) > 1:
         left, _, right, _ = characters.loose_edges(place)
