@@ -10,7 +10,7 @@ from rubricator.document.numbering import Marker
 from rubricator.geometry import Rectangle
 from rubricator.layout.faces import NO_FACE, Face
 from rubricator.lettering import NO_LETTERS, NO_WORDS, Letters, Phrase
-from rubricator.read.words import Unread, Word
+from rubricator.read.words import FormulaRow, Unread, Word
 
 RULE_REACH = 60.0  # a rule or picture that lies further from a line counts as this far
 BY_STYLE, BY_PUNCTUATION, BY_CAPITALS = 1, 2, 3
@@ -156,3 +156,4 @@ class PageLines:
     stand_ins: list[StandIn] = field(default_factory=list)
     # A sideways table is a part of its page with a frame of its own, and the text below it is another.
     later_parts: list["PageLines"] = field(default_factory=list)
+    formulas: list[FormulaRow] = field(default_factory=list)

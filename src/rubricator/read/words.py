@@ -2,12 +2,15 @@
 
 # Compiled with Cython.
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, final
 
-from rubricator.document import Page
+from rubricator.document import Box, Page
 from rubricator.geometry import Rectangle
 from rubricator.read.page import Style
+
+EQUATION_NUMBER = re.compile(r" \((?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2}[a-z]?\)$").search
 
 
 @final
@@ -27,6 +30,7 @@ class Word(Rectangle):
     # Set by the layout.
     start: int = 0  # its offset in its line's text; until then, the PDF reader's place among the page's characters
     raised: bool = False  # a superscript
+    lowered: bool = False  # a subscript
 
 
 @final
@@ -45,6 +49,18 @@ class Bearing(NamedTuple):
     y: float
 
 
+class FormulaRow(NamedTuple):
+    """A printed row of mathematics, which may be a displayed formula or a line of one."""
+
+    box: Box
+    length: int  # its characters, less spaces and the number at its end
+    latex: str | None
+    plain_words: int  # those of a sentence, outside its fractions
+    cells: int  # wide gaps at which no sign stands
+    is_tall: bool  # it has a fraction in type of full size
+    is_equation: bool
+
+
 @final
 @dataclass(slots=True, eq=False)
 class PageWords:
@@ -56,6 +72,7 @@ class PageWords:
     graphics: list[Graphic] = field(default_factory=list)
     one_column: bool = False
     bearings: dict[Word, Bearing] = field(default_factory=dict)  # of a PDF's askew words
+    formulas: list[FormulaRow] = field(default_factory=list)
 
 
 class Unread(NamedTuple):

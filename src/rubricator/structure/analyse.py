@@ -17,6 +17,7 @@ from rubricator.structure.calibration import calibrate
 from rubricator.structure.code.blocks import reserve_lines, with_listings
 from rubricator.structure.code.finding import find_listings
 from rubricator.structure.code.line_numbers import with_numbers_apart
+from rubricator.structure.formulas import mark_formulas, with_latex
 from rubricator.structure.furniture.features import furniture_inputs
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE, furniture_role, is_out_of_the_text
 from rubricator.structure.hints import Hints, favour_headings, read_hints, trusted_levels
@@ -62,13 +63,15 @@ def _find_blocks(
     content = Content(style, lines)
     hints = read_hints(content, bookmarks)
     verdicts = judge_lines(content, own, hints, models.lines, threads)
+    formulas = mark_formulas(content, verdicts)
     reserve_lines(listings, verdicts)
     blocks = with_listings(cut_blocks(content, verdicts), listings)
     if retitle:
         blocks = retitle(content, blocks, verdicts)
     _name_stray_furniture(blocks, style)
     _build_tree(content, blocks, hints, models.tree)
-    return furniture + with_numbers_apart(part_neighbours(join_tables(split_blocks(blocks), style.pages)))
+    blocks = join_tables(with_latex(split_blocks(blocks), formulas), style.pages)
+    return furniture + with_numbers_apart(part_neighbours(blocks))
 
 
 def furniture_chances(style: DocumentStyle, own: Inputs, network: Network, threads: int = 1) -> list[float]:

@@ -7,6 +7,7 @@ Until its page is laid out, a word's `start` is the place of its first character
 
 from dataclasses import dataclass
 from typing import final
+from unicodedata import combining
 
 from rubricator.geometry import HeightIndex
 from rubricator.read.page import ASCENT, DESCENT, HORIZONTAL, VERTICAL, WORD_GAP, Style
@@ -25,7 +26,7 @@ from rubricator.read.pdf.fonts import restyled
 from rubricator.read.pdf.runs import Run
 from rubricator.read.words import Graphic, Word
 
-_TOUCHING = 0.08  # ems
+_TOUCHING, _STACKED = 0.08, 0.4  # ems
 _LOWEST_UNDERLINE, LOWEST_STRIKE, _HIGHEST_STRIKE = -0.3, 0.13, 0.45  # ems above the baseline
 
 
@@ -47,7 +48,7 @@ def cut_words(characters: Characters) -> list[Word]:
         while end < count and not flags[end] & (AFTER_SPACE | STARTS_LINE):
             is_new_run: bool = numbers[end] != numbers[end - 1]
             if (flags[end] ^ marks) & (HIDDEN | STRUCK) or (
-                is_new_run and not _look_alike(run, characters.run_at(end))
+                is_new_run and (not _look_alike(run, characters.run_at(end)) or _is_stacked(characters, end))
             ):
                 break
             marks |= flags[end]
@@ -67,6 +68,14 @@ def cut_words(characters: Characters) -> list[Word]:
 
 def _look_alike(run: Run, other: Run) -> bool:
     return run.askew == other.askew and (run.style is other.style or run.style == other.style)
+
+
+def _is_stacked(characters: Characters, place: int) -> bool:
+    """Whether a character stands over or under the one before, as in two scripts or a fraction, and is no vowel sign."""
+    run, before = characters.run_at(place), characters.run_at(place - 1)
+    if run.tilted or run.unpainted or abs(run.baseline - before.baseline) < _STACKED * run.size:
+        return False
+    return not any(map(combining, characters.text[place - 1 : place + 1]))
 
 
 def _word(characters: Characters, run: Run, start: int, end: int) -> Word:
