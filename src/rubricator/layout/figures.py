@@ -37,6 +37,11 @@ def find_pictures(graphics: list[Graphic], words: list[Word], page_area: float) 
     return pictures
 
 
+def distance(one: Rectangle, other: Rectangle) -> float:
+    """The gap between two boxes, across or down. It is negative if they overlap."""
+    return max(one.left - other.right, one.top - other.bottom, other.left - one.right, other.top - one.bottom)
+
+
 def _make_a_picture(graphics: list[Graphic]) -> bool:
     """It takes an image or two curves."""
     has_curve = False

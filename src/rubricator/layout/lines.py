@@ -3,9 +3,12 @@
 # Compiled with Cython.
 
 from rubricator.geometry import Rectangle
+from rubricator.layout.card_rows import around_cards
+from rubricator.layout.cards import find_cards
+from rubricator.layout.charts.finding import Chart, find_charts
 from rubricator.layout.columns import find_columns
 from rubricator.layout.court_captions import around_divider, find_other_dividers, find_typed_dividers
-from rubricator.layout.figures import find_pictures
+from rubricator.layout.figures import distance, find_pictures
 from rubricator.layout.floats import around_grids
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.margins import with_line_numbers_apart
@@ -34,10 +37,13 @@ def set_lines(content: PageWords) -> PageLines:
     if page.leftwards:
         content = mirrored_page(content, width)
     page.pictures = find_pictures(content.graphics, content.words, width * height)
+    runs = find_runs(content.words)
+    if content.graphics and not content.page.scanned:
+        runs, content = _without_charts(runs, content, page, width * height)
     page.level_rules, page.upright_rules = find_rules(content.graphics)
     grids = find_grids(page.level_rules, page.upright_rules)
 
-    runs = with_line_numbers_apart(find_runs(content.words), page, height)
+    runs = with_line_numbers_apart(runs, page, height)
     runs = with_paragraph_numbers_first(runs)
     runs, dividers = find_typed_dividers(runs, width)
     dividers = dividers or find_other_dividers(runs, page, width)
@@ -56,6 +62,28 @@ def _backward_count(words: list[Word]) -> int:
     return len([word for word in words if word.backward])
 
 
+def _without_charts(runs: list[Run], content: PageWords, page: PageLines, area: float) -> tuple[list[Run], PageWords]:
+    """The charts join the page's pictures. Returns the runs and the drawing that are left."""
+    charts = find_charts(runs, content.graphics, page.pictures, area)
+    if not charts:
+        return runs, content
+    labels, graphics = {run for chart in charts for run in chart.runs}, content.graphics
+    for chart in charts:
+        _set_labels(chart, page)
+        around = Rectangle(chart.left - 1, chart.top - 1, chart.right + 1, chart.bottom + 1)
+        graphics = [one for one in graphics if not around.holds_centre_of(one) or one.width() > 1.5 * around.width()]
+    page.pictures = [one for one in page.pictures if all([distance(one, chart) > -1 for chart in charts])]
+    page.pictures.extend(charts)
+    rest = PageWords(content.page, content.turns, content.words, graphics, content.one_column)
+    return [run for run in runs if run not in labels], rest
+
+
+def _set_labels(chart: Chart, page: PageLines) -> None:
+    column, level = Column([], chart.left, chart.right), [run for run in chart.runs if not run.apart]
+    rows: list[list[Run]] = group_into_lines(level) + [[run] for run in chart.runs if run.apart]
+    chart.lines, chart.runs = [_line_of(row, page, column, 0) for row in rows], []
+
+
 def _find_regions(
     runs: list[Run], content: PageWords, page: PageLines, dividers: list[Rectangle], grids: list[Rectangle]
 ) -> list[Column]:
@@ -68,9 +96,12 @@ def _find_regions(
         obstacles = [picture for picture in pictures if not _lies_behind_text(picture, runs)]
         obstacles += [one for one in content.graphics if one.kind == HORIZONTAL]
         width, height = frame_size(content.page, content.turns)
+        cards = find_cards(runs, content.graphics, width, height)
         columns = [part for column in columns for part in around_stamp(column, page.level_rules, width, height)]
         columns = [part for column in columns for part in around_side_notes(column, page.level_rules)]
+        columns = [part for column in columns for part in around_cards(column, cards, page.level_rules, False)]
         columns = [part for column in columns for part in find_columns(column, obstacles)]
+        columns = [part for column in columns for part in around_cards(column, cards, page.level_rules, True)]
         columns = [part for column in columns for part in around_side_block(column, page.level_rules, width, height)]
     tables = [grid for grid in grids if not [picture for picture in pictures if picture.holds_centre_of(grid)]]
     return [part for column in columns for part in around_grids(column, tables)] if tables else columns

@@ -144,6 +144,13 @@ def stacks_of(words: list[Word]) -> list[list[Word]]:
     return [sorted(stack, key=BY_BASELINE) for stack in stacks]
 
 
+def box_of(run: Run) -> Rectangle:
+    box = run.words[0].outline()
+    box.grow_to(run.words[-1])
+    box.left, box.right = run.left, run.right
+    return box
+
+
 def is_prose(run: Run) -> bool:
     return run.width() > _PROSE_EMS * run.size
 

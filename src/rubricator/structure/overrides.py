@@ -12,6 +12,7 @@ from rubricator.document.numbering import ARABIC, DOTTED
 from rubricator.geometry import nearest
 from rubricator.layout.line import TextLine
 from rubricator.lettering import LOWER
+from rubricator.structure.figure_text import free_sentences
 from rubricator.structure.furniture.features import is_prominent
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE
 from rubricator.structure.lines.content import Content
@@ -21,6 +22,7 @@ from rubricator.structure.lines.openings import has_stacked_number
 from rubricator.structure.lines.style import DocumentStyle
 from rubricator.structure.lines.verdicts import FOOTNOTE, HEADING, LIST_ITEM, PARAGRAPH, STRAY, TITLE, Verdicts
 from rubricator.structure.outline.nodes import Outline
+from rubricator.structure.slides import keep_titles, make_titles_headings, put_text_under_titles, start_each_box
 
 _DECIDED = 0.7  # the chance of what a rule decides
 _FAINT, _FEWEST_RECORDS = 0.1, 3
@@ -213,4 +215,7 @@ OVERRIDES = [
     Override("in 248 real documents, about 200 pieces of notes taken out of the body", on_lines=notes_fill_the_foot),
     Override("in the same, with the rule above, about 80 cut sentences made whole", on_lines=body_goes_on_after_notes),
     Override("`clauses`: clause tree F1 +0.002", on_tree=text_lies_under_its_heading),
+    Override("GAIN1", on_lines=free_sentences),
+    Override("GAIN3", on_lines=start_each_box),
+    Override("GAIN2", keep_titles, make_titles_headings, put_text_under_titles),
 ]

@@ -17,7 +17,7 @@ def in_reading_order(style: DocumentStyle, blocks: list[TextBlock]) -> list[Text
     """By first line, but with each page's headers before its content, and its footnotes and then its footers after."""
     # A place counts in lines, and one with a fraction lies between two of them.
     placed = [(index - 0.5, 0, figure) for index, figure in place_pictures(style.pages, blocks)]
-    moved = _notes_under_columns(style.lines, blocks)
+    figures, moved = {figure for _, _, figure in placed}, _notes_under_columns(style.lines, blocks)
     for block in blocks:
         line = block.lines[0] if block.anchor is None else block.anchor
         on_page, place = style.pages[line.page_index].lines, float(line.index)
@@ -32,7 +32,7 @@ def in_reading_order(style: DocumentStyle, blocks: list[TextBlock]) -> list[Text
     ordered: list[TextBlock] = [block for _, _, block in sorted(placed, key=itemgetter(0, 1))]
     holder: TextBlock | None = None
     for block in ordered:
-        if not block.lines or block in moved:
+        if block in figures or block in moved:
             block.parent = holder
         elif block.role not in FURNITURE:
             holder = block if block.role == "heading" else block.parent

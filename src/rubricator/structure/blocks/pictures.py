@@ -4,7 +4,8 @@
 
 from rubricator.document import Region
 from rubricator.geometry import CentreIndex, Rectangle
-from rubricator.layout.line import PageLines
+from rubricator.layout.charts.finding import Chart
+from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.shown import as_shown
 from rubricator.structure.blocks.text_block import TextBlock
 
@@ -17,25 +18,37 @@ def place_pictures(pages: list[PageLines], blocks: list[TextBlock]) -> list[tupl
     """Give each picture to the figure whose text it holds. Returns the rest as figures, with the line each precedes."""
     figure_of = {line: block for block in blocks if block.role == "figure" for line in block.lines}
     alone, first = [], 0
-    for page in pages:
+    for page_index in range(len(pages)):
+        page = pages[page_index]
         centres = CentreIndex(page.lines if page.pictures else [])
         for picture in page.pictures:
-            region = Region(page.page.number, as_shown(page, picture))
+            figure = TextBlock("figure", [], _CONFIDENCE, pictures=[Region(page.page.number, as_shown(page, picture))])
             around = Rectangle(
                 picture.left - _REACH, picture.top - _REACH, picture.right + _REACH, picture.bottom + _REACH
             )
             owners = [figure_of[page.lines[k]] for k in sorted(centres.inside(around)) if page.lines[k] in figure_of]
+            if isinstance(picture, Chart):
+                figure.lines = _labels_of(picture, page_index)
             if owners:
-                owners[0].pictures.append(region)
-            elif centres.area_inside(picture) < _MOST_TEXT * picture.area():
-                figure = TextBlock("figure", [], _CONFIDENCE, pictures=[region])
+                owners[0].lines += figure.lines
+                owners[0].pictures += figure.pictures
+            elif figure.lines or centres.area_inside(picture) < _MOST_TEXT * picture.area():
                 alone.append((first + _lines_before(page, picture), figure))
         first += len(page.lines)
     return alone
 
 
+def _labels_of(chart: Chart, page_index: int) -> list[TextLine]:
+    for line in chart.lines:
+        line.page_index = page_index
+    return list(chart.lines)
+
+
 def _lines_before(page: PageLines, picture: Rectangle) -> int:
+    """A picture is read after the text on its left."""
     for count in range(len(page.lines)):
-        if page.lines[count].top > picture.top and page.lines[count].column_right > picture.left:
+        line = page.lines[count]
+        is_on_left = line.right < picture.left and line.top < picture.bottom
+        if line.top > picture.top and line.column_right > picture.left and not is_on_left:
             return count
     return len(page.lines)
