@@ -11,6 +11,7 @@ from slides import BLUE, PALE, WHITE, Slide
 import rubricator
 from rubricator.document import Page
 from rubricator.layout.lines import set_lines
+from rubricator.pages.reading import pdf_pages
 from rubricator.read.page import Style
 from rubricator.read.words import Graphic, PageWords, Word
 
@@ -111,7 +112,10 @@ def test_names_typed_over_a_picture_are_its_labels():
         slide.say(x, y, name, 14)
     document = rubricator.parse(slide.pdf())
     [figure] = of_role(document, "figure")
-    assert (figure.text.split(), figure.regions[0].box) == (["Bergen", "Porto", "Arica", "Mombasa"], (480, 130, 900, 450))
+    assert (figure.text.split(), figure.regions[0].box) == (
+        ["Bergen", "Porto", "Arica", "Mombasa"],
+        (480, 130, 900, 450),
+    )
     assert [block.text for block in of_role(document, "list_item")] == SENTENCES
 
 
@@ -133,7 +137,8 @@ def test_years_that_head_the_rows_of_a_tinted_table_are_no_axis():
     rows += [[str(2024 - k), str(900 + k * k), str(70 - k * k)] for k in range(5)]
     slide.card(130, 160, 380, 350, "round")
     table(slide, 60, 184, rows)
-    assert [block.text for block in of_role(rubricator.parse(slide.pdf()), "table")] == ["\n".join(map("\t".join, rows))]
+    [page] = pdf_pages(slide.pdf(), "slide")
+    assert [line.text.split() for line in page.lines[1:]] == rows
 
 
 def test_highlights_of_many_lengths_are_no_bars():

@@ -30,9 +30,7 @@ def texts(document):
     return [block.text for block in document.blocks]
 
 
-@pytest.mark.parametrize(
-    ("shape", "across"), [(None, False), *product(("fill", "frame", "round"), (False, True))]
-)
+@pytest.mark.parametrize(("shape", "across"), list(product(("fill", "frame", "round", None), (False, True))))
 def test_cards_are_read_one_after_the_other(shape, across):
     slide = Slide("How we work")
     cards(slide, CARDS, shape, across)
@@ -94,6 +92,15 @@ def test_the_title_of_a_lone_slide_is_its_heading(title, on_bar):
     heading, *items = rubricator.parse(slide.pdf()).blocks
     assert (heading.role, heading.text) == ("heading", title)
     assert [item.parent for item in items] == [heading.id] * 2
+
+
+def test_a_wrapped_item_is_one_block():
+    slide = Slide("The store")
+    slide.bullets(50, 150, [["more than 10,000", "updates a second"], ["memcached", "compatible protocol"]], 28)
+    assert texts(rubricator.parse(slide.pdf()))[1:] == [
+        "• more than 10,000 updates a second",
+        "• memcached compatible protocol",
+    ]
 
 
 def test_each_slide_of_a_deck_is_a_section():

@@ -4,6 +4,7 @@
 
 from rubricator.geometry import Rectangle, enclosing, nearest, split_at_gaps
 from rubricator.layout.cards import Card, is_marker, row_count
+from rubricator.layout.charts.numbers import is_numeric
 from rubricator.layout.line import Rule
 from rubricator.layout.runs import BY_BASELINE, Column, Run, box_of, is_prose, parts_of
 
@@ -40,15 +41,20 @@ def _parted(column: Column, row: list[Card], rules: list[Rule], is_single: bool)
     beside = [run for run in beside if _strip_of(run, strips) < 0]
     if any([_cuts(run, strips) for run in beside]) or (len(strips) == 1 and not is_single):
         return []
-    if (len(strips) == 1 and not beside) or _are_cells_of_rows(beside, row):
+    if len(strips) == 1 and not (beside and (_has_sentences(beside) or _has_sentences(list(carded)))):
+        return []
+    if _are_cells_of_rows(beside, row):
         return []
     if not row[0].is_drawn and _is_row_of_table(column.runs, band, strips, beside, rules):
         return []
     top = _top_of_heads(column.runs, band, strips) if len(strips) > 1 else band.top
-    top, bottom = _past_text(column.runs, beside, strips, top, -1), _past_text(column.runs, beside, strips, band.bottom, 1)
+    top, bottom = (
+        _past_text(column.runs, beside, strips, top, -1),
+        _past_text(column.runs, beside, strips, band.bottom, 1),
+    )
     above = [run for run in column.runs if run.baseline <= top]
     below = [run for run in column.runs if run.baseline >= bottom]
-    if not is_single and _stand_in_columns(above + below, strips):
+    if not is_single and (_stand_in_columns(above + below, strips) or _is_drawn_by_columns(row, below)):
         return []
     sides: list[list[Run]] = [[] for _ in range(2 * len(strips) + 1)]
     for run in column.runs:
@@ -96,6 +102,10 @@ def _are_cells_of_rows(beside: list[Run], row: list[Card]) -> bool:
     return len(aligned) > (0.6 if in_step else 0.9) * len(beside) and not _run_on(worded)
 
 
+def _has_sentences(runs: list[Run]) -> bool:
+    return len([run for run in runs if is_prose(run) and not is_numeric(run.words[0].text)]) > 1
+
+
 def _run_on(runs: list[Run]) -> bool:
     """Whether they are the lines of sentences."""
     wrapped = [k for k in range(1, len(runs)) if is_prose(runs[k - 1]) and runs[k].words[0].text[0].islower()]
@@ -139,6 +149,13 @@ def _top_of_heads(runs: list[Run], band: Rectangle, strips: list[Rectangle]) -> 
             break
         top = min([box_of(run).top for run in heads])
     return top
+
+
+def _is_drawn_by_columns(row: list[Card], below: list[Run]) -> bool:
+    """Whether the file goes on down the page before it draws the row's last card."""
+    starts: list[int] = [card.runs[0].drawn for card in row]
+    first, last = min(starts), max(starts)
+    return len([run for run in below if first < run.drawn < last]) > 1
 
 
 def _stand_in_columns(runs: list[Run], strips: list[Rectangle]) -> bool:

@@ -19,7 +19,7 @@ from rubricator.read.words import Graphic
 
 _NARROWEST, _LOWEST, _LARGEST_SHARE = 45.0, 14.0, 0.55
 _TOUCHING, _MOST_BOXES, _MOST_PARTS = 3.5, 60, 2
-_WIDEST_PITCH, _WORD_EMS, _FEWEST_STACKED = 2.6, 2.0, 2
+_WIDEST_PITCH, _LINE_PITCH, _FEWEST_STACKED = 2.6, 1.6, 2
 
 
 @final
@@ -29,11 +29,21 @@ class Card(Rectangle):
     is_drawn: bool
 
 
-def find_cards(runs: list[Run], graphics: list[Graphic], width: float, height: float) -> list[Card]:
+def find_cards(
+    runs: list[Run], graphics: list[Graphic], grids: list[Rectangle], width: float, height: float
+) -> list[Card]:
     cards = _drawn_cards(runs, graphics, width * height)
     if width > height and is_slide(width, height, max([run.size for run in runs])):
-        cards += _stacked_cards(runs)
-    return cards
+        stacked = _stacked_cards(runs)
+        taken = {run for card in stacked for run in card.runs}
+        cards += stacked + _wrapped_cards([run for run in runs if run not in taken])
+    return [card for card in cards if not any([_is_cell(card, grid) for grid in grids])]
+
+
+def _is_cell(card: Card, grid: Rectangle) -> bool:
+    return (
+        grid.holds_centre_of(card) and grid.width() > 1.2 * card.width() and grid.height() > card.height() - _TOUCHING
+    )
 
 
 def _drawn_cards(runs: list[Run], graphics: list[Graphic], page_area: float) -> list[Card]:
@@ -61,10 +71,30 @@ def _stacked_cards(runs: list[Run]) -> list[Card]:
         if k < len(runs) and _goes_on(area, runs[k - 1], runs[k]):
             area.grow_to(box_of(runs[k]))
             continue
-        wide = [run for run in runs[first:k] if run.width() > _WORD_EMS * run.size]  # unlike the parts of a formula
-        if row_count(wide) > 1 and _is_worded(runs[first:k]):
+        if row_count([run for run in runs[first:k] if _has_word(run)]) > 1 and _is_worded(runs[first:k]):
             cards.append(Card(area.left, area.top, area.right, area.bottom, runs[first:k], False))
         first, area = k, box_of(runs[min(k, len(runs) - 1)])
+    return cards[:_MOST_BOXES]
+
+
+def _wrapped_cards(runs: list[Run]) -> list[Card]:
+    """Where the file draws line by line across the slide, a paragraph shows by its edge and its small letters."""
+    latest: dict[int, list[Run]] = {}  # by left edge
+    stacks: list[list[Run]] = []
+    for run in runs:
+        stack: list[Run] = latest.get(nearest(run.left), [])
+        is_next = len(stack) > 0 and 0 < run.baseline - stack[-1].baseline < _LINE_PITCH * run.size
+        if not is_next or stack[-1].size != run.size:
+            stack = []
+            stacks.append(stack)
+            latest[nearest(run.left)] = stack
+        stack.append(run)
+    cards: list[Card] = []
+    for stack in stacks:
+        wrapped = len([run for run in stack[1:] if run.words[0].text[0].islower() and len(run.words) > 1])
+        if wrapped > 1 and 2 * wrapped >= len(stack):
+            box = enclosing([box_of(run) for run in stack])
+            cards.append(Card(box.left, box.top, box.right, box.bottom, stack, False))
     return cards[:_MOST_BOXES]
 
 
@@ -84,6 +114,11 @@ def _goes_on(area: Rectangle, before: Run, run: Run) -> bool:
     # A title, however narrow, is no part of the box that is drawn after it.
     is_alike = before.size < 1.45 * run.size or before.width() < 6 * before.size
     return is_under and is_alike and run.left < area.right and run.right > area.left - 2 * run.size
+
+
+def _has_word(run: Run) -> bool:
+    """Unlike the parts of a formula."""
+    return any([len(word.text) > 2 and word.text[:3].isalpha() for word in run.words])
 
 
 def _is_box(graphic: Graphic, page_area: float) -> bool:

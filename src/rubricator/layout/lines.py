@@ -96,7 +96,7 @@ def _find_regions(
         obstacles = [picture for picture in pictures if not _lies_behind_text(picture, runs)]
         obstacles += [one for one in content.graphics if one.kind == HORIZONTAL]
         width, height = frame_size(content.page, content.turns)
-        cards = find_cards(runs, content.graphics, width, height)
+        cards = find_cards(runs, content.graphics, grids, width, height)
         columns = [part for column in columns for part in around_stamp(column, page.level_rules, width, height)]
         columns = [part for column in columns for part in around_side_notes(column, page.level_rules)]
         columns = [part for column in columns for part in around_cards(column, cards, page.level_rules, False)]

@@ -33,11 +33,11 @@ def find_unread(pdf: PdfDocument, content: PageWords, lines: PageLines) -> Unrea
     """What OCR has to add to this page, if anything."""
     if content.page.problem:
         return Unread(content) if content.page.problem in ("needs_ocr", "garbled_text") else None
-    if not (boxes := _candidates(content, lines)):
-        return None
-    previews = draw_areas(pdf, content, boxes, PREVIEW_SCALE)
-    pasted = tuple(box for box, preview in zip(boxes, previews, strict=False) if _shows_text(preview))
-    return Unread(content, pasted) if pasted else None
+    boxes = _candidates(content, lines)
+    previews = draw_areas(pdf, content, boxes, PREVIEW_SCALE) if boxes else []
+    pasted = [box for box, preview in zip(boxes, previews, strict=False) if _shows_text(preview)]
+    pasted += [passage for passage in content.outlined if not any(box.holds_centre_of(passage) for box in pasted)]
+    return Unread(content, tuple(pasted)) if pasted else None
 
 
 def _candidates(content: PageWords, lines: PageLines) -> list[Rectangle]:

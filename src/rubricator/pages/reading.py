@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import cast
 
+from msgspec.structs import replace
 from pypdfium2 import PdfDocument
 
 from rubricator.layout.line import PageLines
@@ -101,6 +102,8 @@ def _read_open(pdf: PdfDocument, numbers: Sequence[int], include_hidden: bool, p
     pages = []
     for number in numbers:
         content = read_page(pdf, number, include_hidden)
+        if content.outlined and not content.page.problem and not _has_ocr():
+            content.page = replace(content.page, problem="needs_ocr")
         pages.append(set_lines(content))
         if pasted or content.page.problem:
             pages[-1].unread = find_unread(pdf, content, pages[-1])

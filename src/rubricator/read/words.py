@@ -39,6 +39,14 @@ class Graphic(Rectangle):
 
 @final
 @dataclass(slots=True, eq=False)
+class Outlined(Rectangle):
+    """Text whose letters are drawn as shapes."""
+
+    letters: float  # as many as its long lines have room for
+
+
+@final
+@dataclass(slots=True, eq=False)
 class PageWords:
     """Positions are in the reading frame: the page turned so that most of its text is upright."""
 
@@ -47,10 +55,11 @@ class PageWords:
     words: list[Word] = field(default_factory=list)
     graphics: list[Graphic] = field(default_factory=list)
     one_column: bool = False
+    outlined: list[Outlined] = field(default_factory=list)
 
 
 class Unread(NamedTuple):
-    """A page that OCR has to add to: within its `pasted` pictures, or else all over."""
+    """A page that OCR has to add to: within its `pasted` pictures and outlined passages, or else all over."""
 
     typed: PageWords
     pasted: tuple[Rectangle, ...] = ()

@@ -45,8 +45,9 @@ def _is_text(lines: list[TextLine], body_size: float) -> bool:
         return False
     words, widest = sum(line.phrase.count for line in lines), max(line.width() / line.size for line in lines)
     if bullet_length(first.text):
-        return words > 3 or widest > _LONG_EMS
-    return widest > _LONG_EMS and words >= (_FEWEST_WORDS / 2 if lines[-1].text[-1] in ".!?" else _FEWEST_WORDS)
+        return words > 1 or widest > _LONG_EMS
+    is_sentence, is_wide = lines[-1].text[-1] in ".!?", widest > _LONG_EMS
+    return words * (is_sentence + is_wide) >= _FEWEST_WORDS
 
 
 def _make_text(lines: list[TextLine], following: TextLine, verdicts: Verdicts) -> None:

@@ -22,7 +22,13 @@ from rubricator.structure.lines.openings import has_stacked_number
 from rubricator.structure.lines.style import DocumentStyle
 from rubricator.structure.lines.verdicts import FOOTNOTE, HEADING, LIST_ITEM, PARAGRAPH, STRAY, TITLE, Verdicts
 from rubricator.structure.outline.nodes import Outline
-from rubricator.structure.slides import keep_titles, make_titles_headings, put_text_under_titles, start_each_box
+from rubricator.structure.slides import (
+    keep_items_whole,
+    keep_titles,
+    make_titles_headings,
+    put_text_under_titles,
+    start_each_box,
+)
 
 _DECIDED = 0.7  # the chance of what a rule decides
 _FAINT, _FEWEST_RECORDS = 0.1, 3
@@ -217,5 +223,6 @@ OVERRIDES = [
     Override("`clauses`: clause tree F1 +0.002", on_tree=text_lies_under_its_heading),
     Override("GAIN1", on_lines=free_sentences),
     Override("GAIN3", on_lines=start_each_box),
+    Override("GAIN4", on_lines=keep_items_whole),
     Override("GAIN2", keep_titles, make_titles_headings, put_text_under_titles),
 ]

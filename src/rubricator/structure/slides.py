@@ -12,7 +12,7 @@ from rubricator.structure.lines.verdicts import HEADING, LIST_ITEM, PARAGRAPH, T
 from rubricator.structure.outline.nodes import Outline
 
 _TOP, _MOST_LINES, _LONGEST, _WIDEST_PITCH = 0.25, 3, 200, 1.6
-_SURE = 0.9
+_WRAP_PITCH, _SURE = 1.35, 0.9
 _FEWEST_BANNERS, _BANNER_SHARE = 4, 0.4
 
 
@@ -33,7 +33,11 @@ def _slides(style: DocumentStyle) -> list[PageLines]:
 
 
 def _is_high(line: TextLine) -> bool:
-    return line.top < _TOP * line.page_height and not line.apart and line.letters.upper + line.letters.lower + line.phrase.count > 1
+    return (
+        line.top < _TOP * line.page_height
+        and not line.apart
+        and line.letters.upper + line.letters.lower + line.phrase.count > 1
+    )
 
 
 def _title_of(page: PageLines, banners: set[str]) -> list[TextLine]:
@@ -42,7 +46,12 @@ def _title_of(page: PageLines, banners: set[str]) -> list[TextLine]:
     if not high:
         return []
     first = max(high, key=lambda line: (round(line.size), -line.top))
-    if bullet_length(first.text) or first.grid or first.gaps > 1 or not is_slide(first.page_width, first.page_height, first.size):
+    if (
+        bullet_length(first.text)
+        or first.grid
+        or first.gaps > 1
+        or not is_slide(first.page_width, first.page_height, first.size)
+    ):
         return []
     title, rest = [first], []
     for line in page.lines:
@@ -88,12 +97,33 @@ def make_titles_headings(content: Content, verdicts: Verdicts) -> None:
 
 
 def start_each_box(content: Content, verdicts: Verdicts) -> None:
-    """On a slide, text seldom runs on from one box into the next, and never with a capital."""
+    """On a slide, a list does not run on into a box without bullets, nor a sentence with a capital."""
     for page in _slides(content.style):
+        listed = {line.column for line in page.lines if line.marker}
         for line in page.lines:
+            if listed and line.column not in listed and line.position >= 0:
+                verdicts.move_chance(line.position, LIST_ITEM, PARAGRAPH)
             is_box = line.position > 0 and line.new_column and line.jumps and line.letters.first != LOWER
             if is_box and verdicts.roles[line.position].argmax() in (HEADING, PARAGRAPH, LIST_ITEM):
                 verdicts.starts[line.position] = max(verdicts.starts[line.position], _SURE)
+
+
+def keep_items_whole(content: Content, verdicts: Verdicts) -> None:
+    """On a slide, a line in small letters that hangs under a bullet's text is the rest of that item."""
+    for page in _slides(content.style):
+        item = None
+        for line in page.lines:
+            if line.position < 0 or bullet_length(line.text):
+                item = line if line.position >= 0 else item
+            elif item and _hangs_under(line, item):
+                verdicts.starts[line.position] = min(verdicts.starts[line.position], 1 - _SURE)
+            else:
+                item = None
+
+
+def _hangs_under(line: TextLine, item: TextLine) -> bool:
+    is_aligned = abs(line.left - item.text_left) < 0.3 * line.size and 0 < line.pitch < _WRAP_PITCH
+    return is_aligned and line.look == item.look and line.letters.first == LOWER and line.marker is None
 
 
 def put_text_under_titles(outline: Outline, parents: list[int]) -> None:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from rubricator.arrays import box_areas
 from rubricator.document import Box, Page
 from rubricator.geometry import HeightIndex, Rectangle, turned
-from rubricator.read.page import DESCENT, IMAGE, frame_size, tilt_boxes
+from rubricator.read.page import CURVE, DESCENT, HORIZONTAL, IMAGE, VERTICAL, frame_size, tilt_boxes
 from rubricator.read.pdf.words import apply_rules
-from rubricator.read.words import Graphic, PageWords, Word
+from rubricator.read.words import Graphic, Outlined, PageWords, Word
 from rubricator.vision.cleanup import Cleaned, Pose, clean
 from rubricator.vision.detections import PICTURE_KINDS, Detect, Detections
 from rubricator.vision.ocr import OcrEngine
@@ -85,6 +85,8 @@ def read_pasted(
 ) -> None:
     """Put the words and rules of the picture at this box in its place, if it is upright, legible and no figure."""
     scale = picture.shape[1] / box.width()
+    if isinstance(box, Outlined) and np.median(picture) < picture.mean():  # light letters on a dark ground
+        picture = ~picture
     # Clean-up and the detector judge sizes by the page, so the picture is laid in the middle of a blank one.
     room = np.maximum(np.array(frame_size(content.page, content.turns)) - (box.width(), box.height()), 0)
     across, down = (room * scale / 2).astype(int).tolist()
@@ -92,7 +94,8 @@ def read_pasted(
     cleaned = clean(padded)
     blocks = select(detect(cleaned.original))
     areas = box_areas(blocks.boxes)
-    if cleaned.pose.turns or areas[np.isin(blocks.kinds, PICTURE_KINDS)].sum() > areas.sum() / 2:
+    is_figure = areas[np.isin(blocks.kinds, PICTURE_KINDS)].sum() > areas.sum() / 2 and not isinstance(box, Outlined)
+    if cleaned.pose.turns or is_figure:
         return
     page = Page(content.page.number, padded.shape[1] / scale, len(padded) / scale)
     read = _read(cleaned, blocks, scale, PageWords(page), engine, None).content
@@ -107,7 +110,8 @@ def read_pasted(
     )
     position = next(following, len(content.words))
     content.words[position:position] = _not_yet_there(read.words, content.words)
-    kept = [one for one in content.graphics if not (one.kind == IMAGE and box.holds_centre_of(one))]
+    replaced = (CURVE, HORIZONTAL, VERTICAL) if isinstance(box, Outlined) else (IMAGE,)
+    kept = [one for one in content.graphics if not (one.kind in replaced and box.holds_centre_of(one))]
     content.graphics = kept + read.graphics
 
 

@@ -59,7 +59,7 @@ def _is_text(run: Run, stacked: int) -> bool:
 
 
 def _is_caption(run: Run) -> bool:
-    return bool(_OPENS_CAPTION(" ".join([word.text for word in run.words[:3]])))
+    return bool(_OPENS_CAPTION("".join([" " * word.spaced + word.text for word in run.words[:4]]).lstrip()))
 
 
 def _is_drawn_with(run: Run, labels: list[Run]) -> bool:
@@ -137,7 +137,9 @@ class Labeller:
         if gap > (_NEXT if ring else _NEAR) or self._is_in_outer_row(place, plot):
             return False
         is_under = box.top > plot.centre_y()
-        is_title = is_under and abs(box.centre_x() - plot.centre_x()) < 0.12 * plot.width() and self._is_alone(place, plot)
+        is_title = (
+            is_under and abs(box.centre_x() - plot.centre_x()) < 0.12 * plot.width() and self._is_alone(place, plot)
+        )
         if ring or is_title:
             return (is_title and _is_drawn_with(run, labels)) or self._wraps(run, labels)
         if plot.top < box.centre_y() < plot.bottom or is_numeric(run.words[0].text) or not self._is_alone(place, plot):

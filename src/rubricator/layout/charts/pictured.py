@@ -6,7 +6,7 @@ from rubricator.geometry import Rectangle, median, nearest
 from rubricator.layout.charts.numbers import is_numeric
 from rubricator.layout.charts.plot import Plot, plot_at
 from rubricator.layout.figures import distance
-from rubricator.layout.runs import Run, box_of
+from rubricator.layout.runs import Run, box_of, is_prose
 from rubricator.read.page import CURVE, IMAGE
 from rubricator.read.words import Graphic
 
@@ -23,6 +23,8 @@ def plot_of_picture(picture: Rectangle, runs: list[Run], graphics: list[Graphic]
     if _is_pie(picture, parts):
         shares = [run for run in runs if _is_share(run) and distance(box_of(run), picture) < _NEAR_EMS * run.size]
         values: list[Run] = shares or [run for run in inside if is_numeric(run.words[-1].text)]
+        if len(values) < 2 and _has_wedges(picture, parts):
+            values = [run for run in runs if run not in text and distance(box_of(run), picture) < run.size]
         if len(values) > 1:
             return plot_at(picture, median([run.size for run in values]))
     is_image = any([part.kind == IMAGE and 0.6 < part.area() / picture.area() < 1.01 for part in parts])
@@ -40,7 +42,7 @@ def may_be_labelled(picture: Rectangle, runs: list[Run]) -> bool:
         reach = _NEAR_EMS * run.size
         if picture.top - reach < run.baseline < picture.bottom + reach:
             is_near = run.right > picture.left - reach and run.left < picture.right + reach
-            if is_near and (_is_share(run) or picture.holds_centre_of(box_of(run))):
+            if is_near and (not is_prose(run) or _is_share(run) or picture.holds_centre_of(box_of(run))):
                 count += 1
     return count > 1
 
@@ -56,6 +58,16 @@ def _is_pie(picture: Rectangle, parts: list[Graphic]) -> bool:
     covered = sum([one.area() for one in slices], 0.0)
     is_round = 0.5 < picture.width() / picture.height() < 2
     return is_round and len({one.shade for one in slices}) > 1 and covered > 0.5 * picture.area()
+
+
+def _has_wedges(picture: Rectangle, parts: list[Graphic]) -> bool:
+    """Whether several shapes have an edge at its centre, as no logo's have."""
+    x, y, count = picture.centre_x(), picture.centre_y(), 0
+    for part in parts:
+        to_edge = min(min(abs(part.left - x), abs(part.right - x)), min(abs(part.top - y), abs(part.bottom - y)))
+        if part.kind == CURVE and to_edge < 1.5 and part.area() > 0.02 * picture.area():
+            count += 1
+    return count >= _FEWEST_LABELS
 
 
 def _is_one_stack(runs: list[Run]) -> bool:

@@ -19,6 +19,7 @@ from rubricator.read.pdf.graphics import read_graphics
 from rubricator.read.pdf.links import apply_links, uncovered_links
 from rubricator.read.pdf.loading import LoadedPage
 from rubricator.read.pdf.objects import PageObject
+from rubricator.read.pdf.outlines import find_outlined
 from rubricator.read.pdf.soundness import find_problem
 from rubricator.read.pdf.spacing import close_ideograph_gaps, close_letter_spacing, count_script
 from rubricator.read.pdf.strikes import mark_struck
@@ -55,6 +56,7 @@ def read_content(loaded: LoadedPage, objects: list[PageObject], include_hidden: 
         loaded.turn_to(loaded.rotation)
     content = PageWords(loaded.shown, (loaded.rotation - frame.turns) % 4, words)
     content.graphics = _without_marks(graphics, loaded, objects, frame)
+    content.outlined = find_outlined(page, content.graphics)
     if problem := find_problem(page, content, text, layer, bool(false_text)):
         content.page = replace(loaded.shown, problem=problem)
     spell_drawn_bullets(content)

@@ -8,6 +8,7 @@ from rubricator.read.pdf.drawing import draw_without_text
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.encodings import is_garbled
 from rubricator.read.pdf.objects import has_vast_bitmap
+from rubricator.read.pdf.outlines import count_segments
 from rubricator.read.pdf.suspects import Layer
 from rubricator.read.preview import text_shown
 from rubricator.read.words import PageWords
@@ -18,6 +19,8 @@ NOTICE_FONT = "Rubricator-UnreadFile"
 _SMALLEST_PICTURE, _EXHIBIT_SHARE, _SCAN_SHARE = 0.02, 0.5, 0.85
 # Counts of characters.
 _STAMP, _MOST_TYPED, _TYPED_A_LINE, _DRAWN_LETTERS = 200, 1500, 150, 40
+_DRAWN_SEGMENTS = 200  # those of about ten letters
+_MOST_PASSAGES = 8
 _PREVIEW_SIDE, _BORDER = 1000, 40
 _LEAST_TEXT, _FEWEST_LONG, _FEWEST_LONG_IN_FIGURE = 0.6, 3, 30
 _NAMES_FIGURE = re.compile(r"(?i)fig(?:ure|\.)\d").search
@@ -33,19 +36,30 @@ def find_problem(
         problem = "damaged"
     elif count and (has_false_font or is_garbled(text)):
         problem = "garbled_text"
-    elif layer == Layer.REJECTED:
+    elif layer == Layer.REJECTED or (layer == Layer.NONE and _is_mostly_outlined(content, count)):
         problem = "needs_ocr"
     elif count < _MOST_TYPED and layer == Layer.NONE:
         images = [graphic for graphic in content.graphics if graphic.kind == IMAGE]
         covered = sum(image.area() for image in images) / (content.page.width * content.page.height)
         if not count:
-            drawn = covered > _SMALLEST_PICTURE or sum(one.kind == CURVE for one in content.graphics) > _DRAWN_LETTERS
+            drawn = covered > _SMALLEST_PICTURE or _may_draw_letters(page, content)
             problem = "needs_ocr" if drawn else "no_text"
         elif covered > (_EXHIBIT_SHARE if count < _STAMP else _SCAN_SHARE):
             # The more text is typed, the less a logo in a letterhead says that this is a scan.
             is_scan = has_vast_bitmap(page.objects) or _lines_shown(page, text) > count // _TYPED_A_LINE
             problem = "needs_ocr" if is_scan else None
     return "too_large" if problem and has_vast_bitmap(page.objects) else problem
+
+
+def _may_draw_letters(page: DrawnPage, content: PageWords) -> bool:
+    """One path may be a letter, or all the text of a poster."""
+    curves = [one for one in content.graphics if one.kind == CURVE]
+    return len(curves) > _DRAWN_LETTERS or count_segments(page, curves) > _DRAWN_SEGMENTS
+
+
+def _is_mostly_outlined(content: PageWords, typed: int) -> bool:
+    """Many passages are read sooner as one page."""
+    return len(content.outlined) > _MOST_PASSAGES or sum(passage.letters for passage in content.outlined) > typed
 
 
 def _lines_shown(page: DrawnPage, text: str) -> int:

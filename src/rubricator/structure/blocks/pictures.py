@@ -11,6 +11,7 @@ from rubricator.structure.blocks.text_block import TextBlock
 
 _REACH = 25.0
 _MOST_TEXT = 0.12  # of a picture's area
+_HEAD = 0.2  # of the page's height
 _CONFIDENCE = 0.9
 
 
@@ -30,12 +31,20 @@ def place_pictures(pages: list[PageLines], blocks: list[TextBlock]) -> list[tupl
             if isinstance(picture, Chart):
                 figure.lines = _labels_of(picture, page_index)
             if owners:
-                owners[0].lines += figure.lines
-                owners[0].pictures += figure.pictures
+                _join(owners[0], figure)
             elif figure.lines or centres.area_inside(picture) < _MOST_TEXT * picture.area():
                 alone.append((first + _lines_before(page, picture), figure))
         first += len(page.lines)
     return alone
+
+
+def _join(owner: TextBlock, figure: TextBlock) -> None:
+    """A chart's labels go between the title above it and the legend under it."""
+    owner.pictures += figure.pictures
+    if figure.lines:
+        owner.anchor, top = owner.anchor or owner.lines[0], figure.lines[0].top
+        place = len([line for line in owner.lines if line.top <= top])
+        owner.lines[place:place] = figure.lines
 
 
 def _labels_of(chart: Chart, page_index: int) -> list[TextLine]:
@@ -45,10 +54,12 @@ def _labels_of(chart: Chart, page_index: int) -> list[TextLine]:
 
 
 def _lines_before(page: PageLines, picture: Rectangle) -> int:
-    """A picture is read after the text on its left."""
+    """A picture is read after the text on its left, unless it is a logo in the page's head."""
     for count in range(len(page.lines)):
         line = page.lines[count]
-        is_on_left = line.right < picture.left and line.top < picture.bottom
+        is_on_left = (
+            line.right < picture.left and line.top < picture.bottom and picture.bottom > _HEAD * line.page_height
+        )
         if line.top > picture.top and line.column_right > picture.left and not is_on_left:
             return count
     return len(page.lines)
