@@ -221,8 +221,8 @@ OVERRIDES = [
     Override("in 248 real documents, about 200 pieces of notes taken out of the body", on_lines=notes_fill_the_foot),
     Override("in the same, with the rule above, about 80 cut sentences made whole", on_lines=body_goes_on_after_notes),
     Override("`clauses`: clause tree F1 +0.002", on_tree=text_lies_under_its_heading),
-    Override("GAIN1", on_lines=free_sentences),
-    Override("GAIN3", on_lines=start_each_box),
-    Override("GAIN4", on_lines=keep_items_whole),
-    Override("GAIN2", keep_titles, make_titles_headings, put_text_under_titles),
+    Override("on slides and brochures, sentences on boxes stay text", on_lines=free_sentences),
+    Override("none measured; on slides it parts boxes side by side", on_lines=start_each_box),
+    Override("none measured; on slides it mends items in large type", on_lines=keep_items_whole),
+    Override("slides, dev split: GAIN2", keep_titles, make_titles_headings, put_text_under_titles),
 ]

@@ -5,16 +5,16 @@
 from dataclasses import dataclass, field
 from typing import final
 
-from rubricator.geometry import Rectangle
+from rubricator.geometry import Rectangle, split_at_gaps
 from rubricator.layout.charts.axes import plots_by_axes
 from rubricator.layout.charts.bars import find_bars, plot_of_bars
 from rubricator.layout.charts.labels import Labeller, running_text
 from rubricator.layout.charts.numbers import find_numbers
 from rubricator.layout.charts.pictured import may_be_labelled, plot_of_picture
 from rubricator.layout.charts.plot import Plot
-from rubricator.layout.line import TextLine
 from rubricator.layout.figures import distance
-from rubricator.layout.runs import AS_DRAWN, Run, box_of
+from rubricator.layout.line import TextLine
+from rubricator.layout.runs import AS_DRAWN, BY_LEFT, Run, box_of
 from rubricator.read.page import CURVE, FRAME, HORIZONTAL, IMAGE, VERTICAL
 from rubricator.read.words import Graphic
 
@@ -115,4 +115,5 @@ def _with_labels(plots: list[Plot], labeller: Labeller) -> list[Chart]:
         plot = plots[k]
         labels = sorted(labeller.take_around(plot, inner[k]), key=AS_DRAWN)
         charts.append(Chart(plot.left, plot.top, plot.right, plot.bottom, labels))
-    return [chart for chart in charts if chart.runs]
+    rows = split_at_gaps([chart for chart in charts if chart.runs], True)
+    return [chart for row in rows for chart in sorted(row, key=BY_LEFT)]

@@ -2,7 +2,7 @@
 
 # Compiled with Cython.
 
-from rubricator.geometry import Rectangle, median, nearest
+from rubricator.geometry import Rectangle, enclosing, median, nearest
 from rubricator.layout.charts.numbers import is_numeric
 from rubricator.layout.charts.plot import Plot, plot_at
 from rubricator.layout.figures import distance
@@ -21,12 +21,13 @@ def plot_of_picture(picture: Rectangle, runs: list[Run], graphics: list[Graphic]
         return None
     parts: list[Graphic] = [graphic for graphic in graphics if picture.holds_centre_of(graphic)]
     if _is_pie(picture, parts):
-        shares = [run for run in runs if _is_share(run) and distance(box_of(run), picture) < _NEAR_EMS * run.size]
+        shares = [run for run in runs if _is_share(run) and _is_near(run, picture)]
         values: list[Run] = shares or [run for run in inside if is_numeric(run.words[-1].text)]
         if len(values) < 2 and _has_wedges(picture, parts):
-            values = [run for run in runs if run not in text and distance(box_of(run), picture) < run.size]
+            values = [run for run in runs if run not in text and _is_near(run, picture)]
         if len(values) > 1:
-            return plot_at(picture, median([run.size for run in values]))
+            box = enclosing([picture, *[box_of(run) for run in values]])
+            return plot_at(box, median([run.size for run in values]))
     is_image = any([part.kind == IMAGE and 0.6 < part.area() / picture.area() < 1.01 for part in parts])
     if not is_image or len(inside) < _FEWEST_LABELS or not text or _is_one_stack(inside):
         return None
@@ -39,12 +40,13 @@ def may_be_labelled(picture: Rectangle, runs: list[Run]) -> bool:
     """A quick test, which most photographs and logos fail."""
     count = 0
     for run in runs:
-        reach = _NEAR_EMS * run.size
-        if picture.top - reach < run.baseline < picture.bottom + reach:
-            is_near = run.right > picture.left - reach and run.left < picture.right + reach
-            if is_near and (not is_prose(run) or _is_share(run) or picture.holds_centre_of(box_of(run))):
-                count += 1
+        if _is_near(run, picture) and (not is_prose(run) or _is_share(run) or picture.holds_centre_of(box_of(run))):
+            count += 1
     return count > 1
+
+
+def _is_near(run: Run, picture: Rectangle) -> bool:
+    return distance(box_of(run), picture) < _NEAR_EMS * run.size
 
 
 def _is_share(run: Run) -> bool:
@@ -65,9 +67,9 @@ def _has_wedges(picture: Rectangle, parts: list[Graphic]) -> bool:
     x, y, count = picture.centre_x(), picture.centre_y(), 0
     for part in parts:
         to_edge = min(min(abs(part.left - x), abs(part.right - x)), min(abs(part.top - y), abs(part.bottom - y)))
-        if part.kind == CURVE and to_edge < 1.5 and part.area() > 0.02 * picture.area():
+        if part.kind != IMAGE and to_edge < 0.03 * picture.width() and part.area() > 0.02 * picture.area():
             count += 1
-    return count >= _FEWEST_LABELS
+    return count >= _FEWEST_LABELS and 0.85 < picture.width() / picture.height() < 1.18
 
 
 def _is_one_stack(runs: list[Run]) -> bool:

@@ -62,4 +62,13 @@ def _lines_before(page: PageLines, picture: Rectangle) -> int:
         )
         if line.top > picture.top and line.column_right > picture.left and not is_on_left:
             return count
+        if count and _ends_column(picture, page.lines[count - 1], line):
+            return count
     return len(page.lines)
+
+
+def _ends_column(picture: Rectangle, last: TextLine, following: TextLine) -> bool:
+    """Whether it stands under a column's last line, from which the text goes up to the next column."""
+    is_under = last.column_left < picture.centre_x() < last.column_right and last.bottom < picture.centre_y()
+    is_under = is_under and picture.top - last.bottom < picture.height()
+    return is_under and following.top < last.top and following.column_left > picture.centre_x() and not following.apart
