@@ -63,6 +63,14 @@ class FormulaRow(NamedTuple):
 
 @final
 @dataclass(slots=True, eq=False)
+class Outlined(Rectangle):
+    """Text whose letters are drawn as shapes."""
+
+    letters: float  # as many as its long lines have room for
+
+
+@final
+@dataclass(slots=True, eq=False)
 class PageWords:
     """Positions are in the reading frame: the page turned so that most of its text is upright."""
 
@@ -73,10 +81,11 @@ class PageWords:
     one_column: bool = False
     bearings: dict[Word, Bearing] = field(default_factory=dict)  # of a PDF's askew words
     formulas: list[FormulaRow] = field(default_factory=list)
+    outlined: list[Outlined] = field(default_factory=list)
 
 
 class Unread(NamedTuple):
-    """A page that OCR has to add to: within its `pasted` pictures, or else all over."""
+    """A page that OCR has to add to: within its `pasted` pictures and outlined passages, or else all over."""
 
     typed: PageWords
     pasted: tuple[Rectangle, ...] = ()
