@@ -32,7 +32,7 @@ def _is_divided(line: TextLine) -> bool:
 
 
 def _may_hold_table(page: PageLines) -> bool:
-    is_legible = not page.page.problem and not page.leftwards
+    is_legible = not (page.page.problem or page.leftwards or page.later_parts or page.stand_ins)
     is_short = sum(len(line.words) for line in page.lines) < _MOST_WORDS
     return is_legible and is_short and sum(map(_is_divided, page.lines)) >= _FEWEST_DIVIDED
 

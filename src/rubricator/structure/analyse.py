@@ -1,6 +1,7 @@
 """A document's lines to its blocks, stage by stage."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from rubricator.document import Block
 from rubricator.layout.line import PageLines, TextLine
@@ -15,9 +16,9 @@ from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.blocks.writing import write_blocks
 from rubricator.structure.calibration import calibrate
 from rubricator.structure.code.blocks import reserve_lines, with_listings
-from rubricator.structure.code.finding import find_listings
+from rubricator.structure.code.finding import Listing, find_listings
 from rubricator.structure.code.line_numbers import with_numbers_apart
-from rubricator.structure.formulas import mark_formulas, with_latex
+from rubricator.structure.formulas import Rows, mark_formulas, with_latex
 from rubricator.structure.furniture.features import furniture_inputs
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE, furniture_role, is_out_of_the_text
 from rubricator.structure.hints import Hints, favour_headings, read_hints, trusted_levels
@@ -38,6 +39,16 @@ _STRAY_DOUBT = 1.0  # as with FURNITURE_CHANCE, a close call stays content
 _HEADING_DOUBT = 0.5  # training weighs headings double, which this takes back in part
 
 
+class Judged(NamedTuple):
+    """A document's content lines, before they are cut into blocks."""
+
+    content: Content
+    hints: Sequence[Hints]
+    verdicts: Verdicts
+    listings: list[Listing]
+    formulas: Rows
+
+
 def analyse(
     pages: list[PageLines],
     bookmarks: Sequence[Bookmark],
@@ -46,32 +57,40 @@ def analyse(
     threads: int = 1,
 ) -> list[Block]:
     style = DocumentStyle([part for page in pages for part in (page, *page.later_parts)])
-    blocks = _find_blocks(style, bookmarks, models, retitle, threads) if style.lines else []
+    blocks, judged = judge_document(style, bookmarks, models, threads) if style.lines else ([], None)
+    if judged:
+        blocks += _find_blocks(judged, models, retitle)
     calibrate(blocks, models.calibration)
     return write_blocks(style, in_reading_order(style, blocks))
 
 
-def _find_blocks(
-    style: DocumentStyle, bookmarks: Sequence[Bookmark], models: Models, retitle: Retitle | None, threads: int
-) -> list[TextBlock]:
+def judge_document(
+    style: DocumentStyle, bookmarks: Sequence[Bookmark], models: Models, threads: int = 1
+) -> tuple[list[TextBlock], Judged | None]:
+    """The furniture, and what is known of the other lines, if there are any."""
     own = own_inputs(style)
     chances = furniture_chances(style, own, models.furniture, threads)
     listings = find_listings(style, chances)
     furniture, lines = _take_out_furniture(style, chances)
     if not lines:
-        return furniture
+        return furniture, None
     content = Content(style, lines)
     hints = read_hints(content, bookmarks)
     verdicts = judge_lines(content, own, hints, models.lines, threads)
     formulas = mark_formulas(content, verdicts)
     reserve_lines(listings, verdicts)
+    return furniture, Judged(content, hints, verdicts, listings, formulas)
+
+
+def _find_blocks(judged: Judged, models: Models, retitle: Retitle | None) -> list[TextBlock]:
+    content, hints, verdicts, listings, formulas = judged
     blocks = with_listings(cut_blocks(content, verdicts), listings)
     if retitle:
         blocks = retitle(content, blocks, verdicts)
-    _name_stray_furniture(blocks, style)
+    _name_stray_furniture(blocks, content.style)
     _build_tree(content, blocks, hints, models.tree)
-    blocks = join_tables(with_latex(split_blocks(blocks), formulas), style.pages)
-    return furniture + with_numbers_apart(part_neighbours(blocks))
+    blocks = join_tables(with_latex(split_blocks(blocks), formulas), content.style.pages)
+    return with_numbers_apart(part_neighbours(blocks))
 
 
 def furniture_chances(style: DocumentStyle, own: Inputs, network: Network, threads: int = 1) -> list[float]:
