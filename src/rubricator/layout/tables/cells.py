@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import final
 
-from rubricator.geometry import enclosing
+from rubricator.geometry import Rectangle, enclosing
 from rubricator.layout.line import PageLines, Rule, TextLine
+from rubricator.layout.tables.columns import choose_gutters
 from rubricator.layout.tables.grid import Extent, Grid
-from rubricator.layout.tables.header import header_depth, span_labels
+from rubricator.layout.tables.header import span_labels
 from rubricator.layout.tables.pieces import Piece, TextRow, cut_pieces, into_text_rows
-from rubricator.layout.tables.rows import find_rows, reads_on
+from rubricator.layout.tables.row_features import reads_on
+from rubricator.layout.tables.rows import find_rows
 from rubricator.layout.tables.wording import is_typed_rule
 
 _RULE_REACH = 12.0
@@ -56,23 +58,36 @@ class Table:
         return len(self.columns)
 
 
+@final
+class Setting:
+    """The text rows of some lines of one page, and the rules among them."""
+
+    area: Rectangle
+    text_rows: list[TextRow]
+    typed_rules: list[Piece]
+    level_rules: list[Rule]
+    upright_rules: list[Rule]
+
+    def __init__(self, lines: list[TextLine], page: PageLines) -> None:
+        self.area = enclosing(lines)
+        left, right = self.area.left - _RULE_REACH, self.area.right + _RULE_REACH
+        top, bottom = self.area.top - _RULE_REACH, self.area.bottom + _RULE_REACH
+        self.level_rules = _rules_within(page.level_rules, top, bottom, left, right)
+        self.upright_rules = _rules_within(page.upright_rules, left, right, self.area.top, self.area.bottom)
+        self.text_rows = into_text_rows(cut_pieces(lines, self.upright_rules))
+        self.typed_rules = _take_typed_rules(self.text_rows)
+        self.level_rules += [Rule(piece.centre_y(), piece.left, piece.right) for piece in self.typed_rules]
+
+
 def read_table(lines: list[TextLine], page: PageLines) -> Table:
     """The table that some lines of one page make. Each word is in exactly one cell, or in a typed rule."""
-    area = enclosing(lines)
-    left, right = area.left - _RULE_REACH, area.right + _RULE_REACH
-    top, bottom = area.top - _RULE_REACH, area.bottom + _RULE_REACH
-    level_rules = _rules_within(page.level_rules, top, bottom, left, right)
-    upright_rules = _rules_within(page.upright_rules, left, right, top, bottom)
-    text_rows = into_text_rows(cut_pieces(lines, upright_rules))
-    typed_rules: list[Piece] = _take_typed_rules(text_rows)
-    level_rules += [Rule(piece.centre_y(), piece.left, piece.right) for piece in typed_rules]
-
-    grid = Grid(text_rows, level_rules, upright_rules)
-    header = header_depth(grid)
-    span_labels(grid, header)
-    starts = find_rows(grid, header)
-    header_rows = starts.index(header) if header in starts else 0
-    table = Table(_make_cells(text_rows, starts), header_rows, grid.columns, grid.boxed, typed_rules)
+    setting = Setting(lines, page)
+    text_rows, level_rules, upright_rules = setting.text_rows, setting.level_rules, setting.upright_rules
+    gutters = choose_gutters(text_rows, level_rules, upright_rules, setting.area)
+    grid = Grid(text_rows, gutters, level_rules, upright_rules)
+    starts, header_rows = find_rows(grid)
+    span_labels(grid, starts[header_rows])
+    table = Table(_make_cells(text_rows, starts), header_rows, grid.columns, grid.boxed, setting.typed_rules)
     _span_rows(table, grid, starts)
     for cell in table.cells:
         if len(cell.pieces) > 1:

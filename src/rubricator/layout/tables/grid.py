@@ -8,7 +8,8 @@ from typing import final
 
 from rubricator.geometry import count_below
 from rubricator.layout.line import Rule
-from rubricator.layout.tables.columns import find_columns, ruled_bounds
+from rubricator.layout.tables.columns import into_columns
+from rubricator.layout.tables.gutters import Gutter
 from rubricator.layout.tables.pieces import Piece, TextRow
 
 _ON_THE_BOUND = 4.0
@@ -33,10 +34,12 @@ class Grid:
     rules_above: list[list[Rule]]  # each text row, and then those below the last
     _is_ruled: list[bool]  # for each of those places, column by column
 
-    def __init__(self, text_rows: list[TextRow], level_rules: list[Rule], upright_rules: list[Rule]) -> None:
-        ruled = ruled_bounds(text_rows, upright_rules)
-        bounds = find_columns(text_rows, level_rules, ruled)
-        self.text_rows, self.width, self.boxed = text_rows, len(bounds) + 1, not set(ruled).isdisjoint(bounds)
+    def __init__(
+        self, text_rows: list[TextRow], gutters: list[Gutter], level_rules: list[Rule], upright_rules: list[Rule]
+    ) -> None:
+        gutters = into_columns(text_rows, gutters)
+        bounds, ruled = [gutter.x for gutter in gutters], [gutter.x for gutter in gutters if gutter.ruled > 0]
+        self.text_rows, self.width, self.boxed = text_rows, len(bounds) + 1, len(ruled) > 0
         self._measure_text_rows()
         self._measure_columns(bounds)
         self._place_rules(level_rules)

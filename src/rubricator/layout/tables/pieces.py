@@ -48,6 +48,16 @@ class Piece(Rectangle):
         self.end, self.filler = following.end, following.filler
         self.read_text()
 
+    def space_near(self, left: float, right: float) -> int:
+        """The offset in the line of the word after a space that reaches between these two x, or 0."""
+        words = self.line.words
+        for k in range(self.line.place_at(self.start) + 1, len(words)):
+            if words[k].start >= self.end or words[k - 1].right > right:
+                break
+            if words[k].spaced and words[k].left >= left:
+                return words[k].start
+        return 0
+
     def read_text(self) -> None:
         self.text = self.line.text[self.start : self.end]
         self.is_value = is_value(self.text)

@@ -90,6 +90,18 @@ def is_currency_sign(character: str) -> bool:
     return character in "$€£¥₹"
 
 
+def is_sign(text: str) -> bool:
+    """Whether a text is only a currency, a per cent sign or a bracket, which belongs to a number beside it."""
+    return len(text) < 4 and (text[-1] in "$€£¥₹%)(" and not text[0].isdigit())
+
+
+def is_marker(text: str) -> bool:
+    """Whether a text looks like a bullet, or the number of an item."""
+    if len(text) == 1:
+        return not text.isalnum()
+    return 1 < len(text) < 6 and text[-1] in ".)" and text[-2].isalnum()
+
+
 def is_bullet(text: str) -> bool:
     return len(text) == 1 and ord(text[0]) > 127 and _compiled(BULLET).fullmatch(text) is not None
 

@@ -12,10 +12,8 @@ from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.verdicts import CLASSES, HEADING, LIST_ITEM, PARAGRAPH, STRAY, TABLE, Verdicts
 from rubricator.structure.tables.joining import CONTINUED
-from rubricator.structure.tables.regions import FoundTable, TableChances, find_tables
+from rubricator.structure.tables.regions import FoundTable, find_tables
 
-_CAPTION, _ENTRY = map(CLASSES.index, ("caption", "contents_entry"))
-_LIKE_TABLES = [CLASSES.index(role) for role in ("figure", "formula", "signature", "page_footer")]
 _RESUMABLE: frozenset[Role] = frozenset({"paragraph", "list_item", "reference", "abstract"})
 _INTERRUPTIONS: frozenset[Role] = frozenset({"footnote", "caption", "figure", "table", *FURNITURE})
 _AREAS: frozenset[Role] = frozenset({"figure", "signature", "form"})
@@ -35,11 +33,8 @@ def _settle_tables(content: Content, verdicts: Verdicts) -> dict[int, FoundTable
     """The table of each line that is in one. Only lines that make cells are; others that seemed so are text."""
     roles = verdicts.roles
     proposed: list[bool] = (roles.argmax(axis=1) == TABLE).tolist()
-    # An entry in the contents has at most a number, a title and a page.
-    rival = roles[:, _LIKE_TABLES].sum(axis=1) + roles[:, _ENTRY] * [line.gaps < 3 for line in content.lines]
-    chances = TableChances(roles[:, TABLE].tolist(), rival.tolist(), roles[:, _CAPTION].tolist(), proposed)
     table_of = {}
-    for found in find_tables(content.lines, content.style.pages, chances):
+    for found in find_tables(content, verdicts):
         positions = [line.position for line in found.lines]
         confidence = roles[positions, TABLE].clip(min=_LEAST_TABLE_CONFIDENCE)
         roles[positions] = 0

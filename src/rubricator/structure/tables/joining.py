@@ -5,9 +5,8 @@ import re
 from rubricator.geometry import median
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import Table, TableCell
-from rubricator.layout.tables.rows import reads_on
+from rubricator.layout.tables.row_features import reads_on
 from rubricator.read.page import frame_size
-from rubricator.structure.tables.checks import has_own_header
 
 CONTINUED = r"(?:continued|cont['’]?d|cont\.|suite|fortsetzung|continuación|continuação|segue|vervolg)"
 _NOTICE = rf"(?i)\b{CONTINUED}(?: (?:on|from) (?:the )?\w+ page)?\W*$"
@@ -29,7 +28,7 @@ def goes_on(earlier: Table, later: Table, pages: list[PageLines]) -> bool:
         return True
     page = pages[last.line.page_index]
     is_cut_off = last.bottom > _LOW_ON_THE_PAGE * frame_size(page.page, page.turns)[1]
-    return is_cut_off and _are_aligned(earlier, later) and not has_own_header(later)
+    return is_cut_off and _are_aligned(earlier, later) and later.header_rows == 0
 
 
 def _are_aligned(earlier: Table, later: Table) -> bool:
