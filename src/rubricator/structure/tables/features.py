@@ -236,8 +236,8 @@ class _Page:
         above, below = self._nearest_rule(line, place - 1, -1), self._nearest_rule(line, place, 1)
         _add_rule(row, line, above, _RULE_ABOVE)
         _add_rule(row, line, below, _RULE_BELOW)
-        are_alike = above is not None and below is not None and abs(above.start - below.start) < 3 > abs(
-            above.end - below.end
+        are_alike = (
+            above is not None and below is not None and abs(above.start - below.start) < 3 > abs(above.end - below.end)
         )
         row.add("rules_alike", are_alike)
         row.add("ruled_from_before", above is not None and above.at > before.centre_y())

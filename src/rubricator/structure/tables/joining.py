@@ -7,6 +7,7 @@ from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import Table, TableCell
 from rubricator.layout.tables.row_features import reads_on
 from rubricator.read.page import frame_size
+from rubricator.structure.tables.refitting import take_columns
 
 CONTINUED = r"(?:continued|cont['’]?d|cont\.|suite|fortsetzung|continuación|continuação|segue|vervolg)"
 _NOTICE = rf"(?i)\b{CONTINUED}(?: (?:on|from) (?:the )?\w+ page)?\W*$"
@@ -20,15 +21,17 @@ def is_continuation_notice(text: str) -> bool:
 
 
 def goes_on(earlier: Table, later: Table, pages: list[PageLines]) -> bool:
-    """Whether the later table is the rest of the earlier."""
+    """Whether the later table is the rest of the earlier. If so, its cells are now in the columns of the earlier."""
     last, following = earlier.cells[-1].pieces[-1], later.cells[0].pieces[0]
-    if earlier.width() != later.width() or following.line.page_index != last.line.page_index + 1:
+    if following.line.page_index != last.line.page_index + 1:
         return False
-    if _repeated_header(earlier, later):
+    is_as_wide = earlier.width() == later.width()
+    if is_as_wide and _repeated_header(earlier, later):
         return True
     page = pages[last.line.page_index]
-    is_cut_off = last.bottom > _LOW_ON_THE_PAGE * frame_size(page.page, page.turns)[1]
-    return is_cut_off and _are_aligned(earlier, later) and later.header_rows == 0
+    if last.bottom < _LOW_ON_THE_PAGE * frame_size(page.page, page.turns)[1] or later.header_rows > 0:
+        return False
+    return (is_as_wide and _are_aligned(earlier, later)) or take_columns(earlier, later)
 
 
 def _are_aligned(earlier: Table, later: Table) -> bool:

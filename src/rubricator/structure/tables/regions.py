@@ -93,9 +93,7 @@ def _runs(lines: list[TextLine], in_table: list[float], starts: list[float]) -> 
         if in_table[k] <= 0:
             passed += 1
             continue
-        if not runs or starts[k] > 0 or (passed > _MOST_PASSED and lines[k].grid != runs[-1][-1].grid):
-            runs.append([])
-        elif passed > _MOST_PASSED and lines[k].grid == 0:
+        if not runs or starts[k] > 0 or (passed > _MOST_PASSED and lines[k].grid != runs[-1][-1].grid) or (passed > _MOST_PASSED and lines[k].grid == 0):
             runs.append([])
         runs[-1].append(lines[k])
         passed = 0
