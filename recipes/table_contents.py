@@ -14,15 +14,17 @@ class Contents(NamedTuple):
     cells: dict[Place, str]
     head: int
     strong_rows: frozenset[int] = frozenset()  # the labels of sections, and totals
+    needs_room: bool = False  # without rules or blank space, nobody could tell its rows apart
 
 
 def _from_rows(header: list[list[str]], body: list[list[str]], strong_rows: frozenset[int] = frozenset()) -> Contents:
-    """In the header, "<" is more of the cell on its left and "^" more of the cell above."""
+    """ "<" is more of the cell on its left, and "^" more of the cell above."""
     places, texts = {}, {}
     for row, own in enumerate(header + body):
         for column, text in enumerate(own):
             if text == "^":
-                places[row - 1, column][2] = row
+                places[row, column] = places[row - 1, column]
+                places[row, column][2] = row
             elif text == "<":
                 places[row, column] = places[row, column - 1]
                 places[row, column][3] = column
@@ -42,33 +44,45 @@ def _amount(dice: Dice, digits: int, decimals: int) -> str:
 
 
 def _statement_header(words: Words, dice: Dice, groups: int, columns: list[str]) -> list[list[str]]:
-    year = int(words.say("year"))
-    corner, labels = dice.pick("", "", words.say("units"), words.say("header")), []
-    for group in range(groups):
-        labels += [str(year - group), *["<"] * (len(columns) - 1)]
-    count = len(labels)
+    """Each group has the same `columns`, under a label of its own if they are several."""
+    year, unit = int(words.say("year")), dice.pick("", "", "\n$", "\n$’000", "\n£m", "\n(Unaudited)")
+    month = dice.pick("", "", words.say("month") + " 31,\n", words.say("month") + " 31, ")
+    names = [f"{month}{year - group}" for group in range(groups)]
+    if columns[0].isdigit() or dice.chance(0.4):
+        names = [words.cased(words.say(dice.pick("header", "header", "topic", "period")), "title") for _ in names]
+    corner = dice.pick("", "", words.say("units"), words.say("header"))
     if len(columns) > 1:
-        header = [[corner, *labels], ["^" if corner else "", *columns * groups]]
-    elif dice.chance(0.5):
-        header = [[corner, *(dice.pick("", words.say("month") + " 31, ") + label for label in labels[:1]), *labels[1:]]]
+        labels = [text for name in names for text in (name, *["<"] * (len(columns) - 1))]
+        header = [[corner, *labels], ["^" if corner else "", *[column + unit for column in columns] * groups]]
     else:
-        header = [[corner, *(words.topic("title") for _ in labels)]]
-    if count > 1 and dice.chance(0.5):
-        header.insert(0, ["", capitalise(words.say("period")), *["<"] * (count - 1)])
+        header = [[corner, *(name + unit for name in names)]]
+    count = len(header[0]) - 1
+    if groups > 1 and dice.chance(0.35):
+        header.insert(0, ["", capitalise(words.say(dice.pick("period", "header"))), *["<"] * (count - 1)])
     return header
 
 
+def _add_column(header: list[list[str]], place: int, label: str) -> None:
+    """One that is in no group."""
+    for row, own in enumerate(header):
+        own.insert(place, "^" if row else label)
+
+
 def statement(words: Words, dice: Dice) -> Contents:
-    columns = dice.pick([""], [""], [""], [words.say("header"), "%"], [words.say("header"), words.topic(), "%"])
-    groups = dice.randint(1, 6) if len(columns) == 1 else dice.randint(2, 3)
+    year = int(words.say("year"))
+    years, parts = [str(year - k) for k in range(dice.pick(2, 2, 3))], words.several("header", dice.randint(2, 4))
+    columns = dice.pick(
+        [""], [""], [""], years, years, parts, [words.say("header"), "%"], [words.topic(), *parts[:1], "%"]
+    )
+    groups = dice.randint(1, 6) if len(columns) == 1 else dice.pick(1, 2, 2, 2, 3)
     header = _statement_header(words, dice, groups, columns)
     digits, decimals, long_share = dice.randint(3, 8), dice.pick(0, 0, 1, 2), dice.pick(0, 0.1, 0.3)
     currency, missing, missing_share = dice.pick("", "$ ", "$ "), dice.pick("—", "-", ""), dice.pick(0, 0.1, 0.4)
-    has_notes = len(header) == 1 and dice.chance(0.4)
+    has_notes, has_sum = dice.chance(0.3), dice.chance(0.15)
 
     def figures(is_signed: bool) -> list[str]:
         texts = []
-        for column in columns * groups:
+        for column in columns * groups + [""] * has_sum:
             amount = currency * is_signed + _amount(dice, digits, decimals)
             texts.append(
                 missing if dice.chance(missing_share) else f"{dice.randint(1, 99)} %" if column == "%" else amount
@@ -87,7 +101,9 @@ def statement(words: Words, dice: Dice) -> Contents:
                 [dice.pick("", words.say("total"), f"{words.say('total')} {words.say('ledger')}"), *figures(True)]
             )
     if has_notes:
-        header[0].insert(1, words.say("note_word").capitalize())
+        _add_column(header, 1, words.say("note_word").capitalize())
+    if has_sum:
+        _add_column(header, len(header[0]), words.say("total"))
     return _from_rows(header if dice.chance(0.88) else [], body, frozenset(strong_rows))
 
 
@@ -121,15 +137,23 @@ def records(words: Words, dice: Dice) -> Contents:
     count = dice.pick(1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6)
     rules = [dice.choice(long if column and dice.chance(0.45) else short) for column in range(count)]
     missing_share, ending = dice.pick(0, 0, 0.15), dice.pick("", ".")
+    most_items, bullet = dice.pick((1, ""), (1, ""), (1, ""), (1, ""), (3, "• "), (2, ""))
 
     def text(rule: str, column: int) -> str:
         if column and dice.chance(missing_share):
             return ""
-        return capitalise(words.say(rule)) + ending * (rule in long)
+        count = dice.randint(1, most_items) if column else 1
+        return "\n".join(
+            bullet * (rule in long) + capitalise(words.say(rule)) + ending * (rule in long) for _ in range(count)
+        )
 
     body = [[text(rule, column) for column, rule in enumerate(rules)] for _ in range(dice.randint(2, 9))]
+    grouped_share = dice.pick(0, 0, 0, 0.6) if count > 2 else 0
+    for row in body[1:]:
+        row[0] = "^" if dice.chance(grouped_share) else row[0]
     header = [[capitalise(words.say(dice.pick("header", "header", "topic"))) for _ in rules]]
-    return _from_rows(header if count == 1 or dice.chance(0.85) else [], body)
+    contents = _from_rows(header if count == 1 or dice.chance(0.85) else [], body)
+    return contents._replace(needs_room=most_items > 1)
 
 
 def made_up_contents(words: Words, dice: Dice) -> Contents:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pypdfium2
 from corpus import read_corpus
+from exact.places import pdf_of
 from sources import model_labels, without_tags
 from table_labels import LabelledTable, Spot, is_within, spots_by_line
 
@@ -56,8 +57,12 @@ def labelled_pages(corpus: Path, split: str, context: int) -> Iterator[TablePage
     for name, labels in model_labels("page_tables").items():
         stem, number = name.split("-")
         if entry := entries.get(stem):
-            pdf, number = entry.place(corpus), int(number)
-            first, last = max(number - context, 1), min(number + context, len(pypdfium2.PdfDocument(pdf)))
+            pdf, number = pdf_of(entry, corpus), int(number)
+            count = len(pypdfium2.PdfDocument(pdf))
+            # Other fonts would move the labels of a filing that we have printed, which its page count may show.
+            if labels["page_count"] != count:
+                continue
+            first, last = max(number - context, 1), min(number + context, count)
             pages = without_tags(pdf_pages(pdf, pdf.name, range(first, last + 1)))
             tables = [LabelledTable(**table) for table in labels["page_tables"]]
             yield TablePage(name, entry.kind, pages, pages[number - first], tables, labels["unsure"])

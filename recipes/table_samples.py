@@ -1,4 +1,4 @@
-"""A labelled page as samples for the three table networks."""
+"""A labelled page as samples for the table networks."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from rubricator.layout.tables.grid import Grid
 from rubricator.layout.tables.gutters import Gutter, find_gutters, gutter_inputs
 from rubricator.layout.tables.pieces import Piece, TextRow
 from rubricator.layout.tables.row_features import row_inputs
+from rubricator.layout.tables.span_features import find_choices, span_inputs
 from rubricator.learn.fit import Sample
 from rubricator.learn.generate.dice import Dice
 from rubricator.networks.network import Inputs
@@ -50,7 +51,7 @@ def region_samples(judged: Judged, owners: dict[TextLine, int], weight: Weight) 
 
 
 def grid_samples(labelled: TablePage, weight: Weight, variants: int, dice: Dice) -> Iterator[tuple[str, Sample]]:
-    """Each sample comes with its network's subject. A variant of a table lacks some of its rows, or its upright rules."""
+    """Each sample comes with its network's subject. A variant of a table lacks some rows, or its upright rules."""
     owners, page = labelled.owners(), labelled.page
     for number, table in enumerate(labelled.tables):
         lines = [line for line in page.lines if owners[line] == number]
@@ -82,6 +83,15 @@ def _samples_of(
         yield "columns", weight.sample(gutter_inputs(gutters, text_rows, setting.level_rules, setting.area), labels)
     chosen = [gutter for gutter, (is_cut, _) in zip(gutters, labels, strict=True) if is_cut]
     grid = Grid(text_rows, chosen, setting.level_rules, setting.upright_rules)
+    if choices := find_choices(grid):
+        spans = [_true_span(choice.piece, grid, table) for choice in choices]
+        labels = [
+            [one == span, span in own.spans] for own, span in zip(choices, spans, strict=True) for one in own.spans
+        ]
+        yield "spans", weight.sample(span_inputs(choices, grid), labels)
+        for choice, span in zip(choices, spans, strict=True):
+            if span in choice.spans:
+                choice.piece.first, choice.piece.last = span
     if len(text_rows) > 1:
         yield "rows", weight.sample(row_inputs(grid), row_labels(text_rows, table))
 
@@ -91,6 +101,14 @@ def _place_of(piece: Piece, table: LabelledTable) -> Place:
     places = [table.place_at(spot.x, spot.y) for spot in spots_of(piece)]
     tops, firsts, bottoms, lasts = zip(*places or [table.place_at(piece.centre_x(), piece.centre_y())], strict=True)
     return min(tops), min(firsts), max(bottoms), max(lasts)
+
+
+def _true_span(piece: Piece, grid: Grid, table: LabelledTable) -> tuple[int, int] | None:
+    """In the grid's columns, which leave out the empty ones of the label."""
+    _, first, _, last = _place_of(piece, table)
+    centres = [(column.left + column.right) / 2 for column in grid.columns]
+    own = [k for k, centre in enumerate(centres) if first <= bisect_right(table.cuts, centre) <= last]
+    return (own[0], own[-1]) if own else None
 
 
 def gutter_labels(gutters: list[Gutter], text_rows: list[TextRow], table: LabelledTable) -> list[list[float]]:

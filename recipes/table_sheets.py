@@ -12,10 +12,11 @@ from random import Random
 
 import pypdfium2
 from corpus import read_corpus
+from exact.places import pdf_of
 from fact_pages import in_turns
 from sheets import run_command
 from sources import model_labels
-from table_labels import LabelledTable, spots_by_line
+from table_labels import LabelledTable
 
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.pieces import Piece, cut_pieces, into_text_rows
@@ -68,18 +69,18 @@ def draw_sheet(path: Path, out: Path, dice: Random) -> bool:
             scale, turn = _SIDE / max(page.page.width, page.page.height), -90 * page.turns % 360
             pdf[number - 1].render(scale, turn).to_pil().save(out / f"{name}.png", compress_level=1)
             (out / f"{name}.txt").write_text("\n".join([f"== {name}", *_listing(page), ""]), encoding="utf-8")
-            spots = [spot for own in spots_by_line(page).values() for spot in own]
-            (out / f"{name}.json").write_text(json.dumps({"spots": spots}))
+            (out / f"{name}.json").write_text(json.dumps({"page_count": len(pdf)}))
             return True
     return False
 
 
 def draw(corpus: Path, split: str, out: Path, count: int) -> None:
     dice = Random(split)
-    entries = [one for one in read_corpus() if one.split == split and one.suffix == ".pdf" and one.kind != "scan"]
+    entries = [one for one in read_corpus() if one.split == split and one.kind != "scan"]
+    entries = [one for one in entries if one.suffix == ".pdf" or one.kind in _MORE_OF]
     for entry in in_turns(entries):
         for _ in range(_MORE_OF.get(entry.kind, 1)):
-            if count and draw_sheet(entry.place(corpus), out, dice):
+            if count and draw_sheet(pdf_of(entry, corpus), out, dice):
                 count -= 1
 
 
@@ -93,7 +94,7 @@ def labels(sheet: dict, answer: str) -> dict:
             raise ValueError(error) from error
         if cuts != sorted(cuts) or rows != sorted(rows) or not rows:
             raise ValueError("the cuts and the rows must rise")
-    return {"page_tables": tables, "unsure": [part["unsure"] for part in parts if "unsure" in part]}
+    return sheet | {"page_tables": tables, "unsure": [part["unsure"] for part in parts if "unsure" in part]}
 
 
 if __name__ == "__main__":

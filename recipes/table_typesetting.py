@@ -38,6 +38,7 @@ class Look:
     values_sink: float
     text_sinks: float
     header_is_centred: bool
+    spanners_align: float
     values_align: float
     hanging: float
     signs_apart: bool
@@ -48,7 +49,7 @@ class Look:
 def choose_look(dice: Dice, is_single: bool) -> Look:
     """Only its frame makes a table of a single column."""
     font, bold = dice.choice(_FONTS)
-    ruling = "grid" if is_single else dice.pick("grid", "rows", "ends", "header", "totals", "totals", "none")
+    ruling = "grid" if is_single else dice.pick("grid", "rows", "ends", "header", "totals", "totals", "sums", "none")
     is_ruled, size = ruling in ("grid", "rows"), dice.uniform(6.5, 11)
     values_sink = dice.pick(0, 0.5, 1)
     return Look(
@@ -66,6 +67,7 @@ def choose_look(dice: Dice, is_single: bool) -> Look:
         values_sink=values_sink,
         text_sinks=0.5 if values_sink == 0.5 else 0,
         header_is_centred=dice.chance(0.55),
+        spanners_align=dice.pick(0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0, 1),
         values_align=dice.pick(1, 1, 1, 0.5, 0),
         hanging=dice.pick(0, 0, size),
         signs_apart=dice.chance(0.7),
@@ -128,7 +130,7 @@ class Typeset:
         least, most = [self.look.size] * self.count, [self.look.size] * self.count
         for place, text in sorted(self.contents.cells.items(), key=lambda item: item[0][3] - item[0][1]):
             first, last, font = place[1], place[3], self._font(place)
-            unbroken = [text] if is_value(text) else text.split()
+            unbroken = text.splitlines() if is_value(text) else text.split()
             longest = max(stringWidth(word, font, self.look.size) for word in unbroken) + self._hanging(place)
             least[last] += max(longest - sum(least[first : last + 1]), 0)
             if first == last and (place[0] >= self.contents.head or dice.chance(0.3)):
@@ -149,7 +151,7 @@ class Typeset:
         in_header, font, room = top < self.contents.head, self._font(place), self._room(place)
         align = look.values_align if self.is_numeric[first] else 0
         if in_header and first > 0 and (look.header_is_centred or last > first):
-            align = 0.5
+            align = look.spanners_align if last > first else 0.5
         sinks = look.header_sinks if in_header else look.values_sink if self.is_numeric[first] else look.text_sinks
         spare = self.tops[bottom + 1] - self.tops[top] - 2 * look.padding - len(lines) * look.leading
         left, texts = self.edges[first] + look.gap / 2, []
@@ -182,6 +184,7 @@ class Typeset:
         )
 
     def _draw_rules(self, sheet: "Sheet", xs: list[float], ys: list[float]) -> None:
+        """The ruling "totals" is under each label and over each total, and "sums" only over the totals."""
         ruling, head, inset = self.look.ruling, self.contents.head, self.look.gap / 2
         if ruling in ("grid", "rows"):
             for top, first, bottom, last in self._all_places():
@@ -191,12 +194,14 @@ class Typeset:
         if ruling == "grid":
             sheet.rule(xs[-1], ys[0], xs[-1], ys[-1])
         whole = {"grid": [0], "rows": [0], "ends": [0, head, -1], "header": [head] if head else []}
+        for top, first, bottom, _ in self.lines:
+            whole["ends"] += [top, bottom + 1] if first == 0 and head <= top < bottom else []
         for row in whole.get(ruling, []):
             sheet.rule(xs[0], ys[row], xs[-1], ys[row])
-        for top, first, bottom, last in self.lines if ruling in ("ends", "header", "totals") else ():
-            if bottom < head and first > 0 and (ruling == "totals" or last > first):
+        for top, first, bottom, last in self.lines if ruling in ("ends", "header", "totals", "sums") else ():
+            if bottom < head and first > 0 and (ruling == "totals" or (last > first and ruling != "sums")):
                 sheet.rule(xs[first] + inset, ys[bottom + 1], xs[last + 1] - inset, ys[bottom + 1])
-            elif ruling == "totals" and top in self.contents.strong_rows and self.is_numeric[first]:
+            elif ruling in ("totals", "sums") and top in self.contents.strong_rows and self.is_numeric[first]:
                 sheet.rule(xs[first] + inset, ys[top], xs[last + 1] - inset, ys[top])
 
     def _all_places(self) -> list[Place]:
@@ -257,7 +262,8 @@ def table_page(seed: int, real: list[Contents]) -> tuple[bytes, list[LabelledTab
         contents = source()
         is_single = all(last == 0 for *_, last in contents.cells)
         typeset = Typeset(contents, choose_look(dice, True) if is_single else look, width * dice.pick(1, 1, 0.75), dice)
-        if not typeset.fits(width, bottom - y - 110) or (tables and not contents.head):
+        is_legible = not contents.needs_room or look.ruling in ("grid", "rows") or look.padding > 2
+        if not is_legible or not typeset.fits(width, bottom - y - 110) or (tables and not contents.head):
             continue
         if contents.head or dice.chance(0.4):
             y = _write_lead(sheet, y, words, look, dice)

@@ -33,6 +33,7 @@ PLANS: dict[Subject, Plan] = {
         ["near 1", "near 2", "group 0", "near 1", "group 1", "near 1"], outputs=2, window=90, windows_a_step=16
     ),
     "columns": _plan(["near 1", "group 0", "near 1"], outputs=1, window=40, windows_a_step=32, dropout=0.1),
+    "spans": _plan(["self", "group 0", "group 0"], outputs=1, window=80, windows_a_step=16, dropout=0.1),
     "rows": _plan(["near 1", "near 2", "group 0", "near 1"], outputs=2, window=50, windows_a_step=24, dropout=0.1),
 }
 REAL, TYPESET = Weight(1.0, 1.0), Weight(0.2, 0.0)

@@ -10,10 +10,10 @@ from rubricator.geometry import Rectangle, enclosing
 from rubricator.layout.line import PageLines, Rule, TextLine
 from rubricator.layout.tables.columns import choose_gutters
 from rubricator.layout.tables.grid import Extent, Grid
-from rubricator.layout.tables.header import span_labels
 from rubricator.layout.tables.pieces import Piece, TextRow, cut_pieces, into_text_rows
 from rubricator.layout.tables.row_features import reads_on
 from rubricator.layout.tables.rows import find_rows
+from rubricator.layout.tables.spans import span_labels
 from rubricator.layout.tables.wording import is_typed_rule
 
 _RULE_REACH = 12.0
@@ -85,8 +85,8 @@ def read_table(lines: list[TextLine], page: PageLines) -> Table:
     text_rows, level_rules, upright_rules = setting.text_rows, setting.level_rules, setting.upright_rules
     gutters = choose_gutters(text_rows, level_rules, upright_rules, setting.area)
     grid = Grid(text_rows, gutters, level_rules, upright_rules)
+    span_labels(grid)
     starts, header_rows = find_rows(grid)
-    span_labels(grid, starts[header_rows])
     table = Table(_make_cells(text_rows, starts), header_rows, grid.columns, grid.boxed, setting.typed_rules)
     _span_rows(table, grid, starts)
     for cell in table.cells:

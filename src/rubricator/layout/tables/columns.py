@@ -18,7 +18,20 @@ def choose_gutters(
     if not gutters:
         return []
     scores: list[float] = table_network("columns")(gutter_inputs(gutters, text_rows, level_rules, area))[:, 0].tolist()
-    return [gutters[k] for k in range(len(gutters)) if scores[k] > 0]
+    return [gutters[k] for k in sorted({_clearest_near(gutters, k) for k in range(len(gutters)) if scores[k] > 0})]
+
+
+def _clearest_near(gutters: list[Gutter], place: int) -> int:
+    """Gutters that have no whole piece between them part the same two columns, and least text crosses the best."""
+    while place > 0 and gutters[place].before.within == 0 and gutters[place - 1].crossed < gutters[place].crossed:
+        place -= 1
+    while (
+        place + 1 < len(gutters)
+        and gutters[place].after.within == 0
+        and gutters[place + 1].crossed < gutters[place].crossed
+    ):
+        place += 1
+    return place
 
 
 def into_columns(text_rows: list[TextRow], gutters: list[Gutter]) -> list[Gutter]:

@@ -9,7 +9,7 @@ from rubricator.c_types import Hash
 from rubricator.networks.features import FeatureRows
 from rubricator.networks.network import SHIPPED, Inputs, Network
 
-Subject = Literal["regions", "columns", "rows"]
+Subject = Literal["regions", "columns", "spans", "rows"]
 
 
 @cache

@@ -71,7 +71,7 @@ def _look_alike(run: Run, other: Run) -> bool:
 
 
 def _is_stacked(characters: Characters, place: int) -> bool:
-    """Whether a character stands over or under the one before, as in two scripts or a fraction, and is no vowel sign."""
+    """Whether a character stands over or under the one before, as in scripts or a fraction, and is no vowel sign."""
     run, before = characters.run_at(place), characters.run_at(place - 1)
     if run.tilted or run.unpainted or abs(run.baseline - before.baseline) < _STACKED * run.size:
         return False

@@ -1,4 +1,4 @@
-"""The rest of a table keeps its columns, though its own page may not show them: one is empty there, or two never meet."""
+"""The rest of a table keeps its columns, though on its own page one may be empty, or two may never meet."""
 
 from rubricator.geometry import enclosing
 from rubricator.layout.tables.cells import Table, TableCell

@@ -93,7 +93,8 @@ def _runs(lines: list[TextLine], in_table: list[float], starts: list[float]) -> 
         if in_table[k] <= 0:
             passed += 1
             continue
-        if not runs or starts[k] > 0 or (passed > _MOST_PASSED and lines[k].grid != runs[-1][-1].grid) or (passed > _MOST_PASSED and lines[k].grid == 0):
+        is_in_same_grid = len(runs) > 0 and lines[k].grid > 0 and lines[k].grid == runs[-1][-1].grid
+        if not runs or starts[k] > 0 or (passed > _MOST_PASSED and not is_in_same_grid):
             runs.append([])
         runs[-1].append(lines[k])
         passed = 0
