@@ -60,6 +60,8 @@ def counts_of(labelled: TablePage, tables: list[Table]) -> Counter:
     headers = [_rows(cells, table.header_rows) for cells, table in zip(found, tables, strict=True)]
     return Counter(
         pages=1,
+        table_pages=bool(true_pairs),
+        f1=2 * (true_pairs & found_pairs).total() / (true_pairs.total() + found_pairs.total()) if true_pairs else 0,
         true_pairs=true_pairs.total(),
         found_pairs=found_pairs.total(),
         right_pairs=(true_pairs & found_pairs).total(),
@@ -78,6 +80,7 @@ def summary(counts: Counter) -> str:
     tables = max(counts["tables"], 1)
     return (
         f"{counts['pages']} pages, {counts['tables']} tables: adjacency F1 {f1:.3f}, "
+        f"or {counts['f1'] / max(counts['table_pages'], 1):.3f} as a mean over pages, "
         f"rows right {counts['right_rows'] / max(counts['rows'], 1):.3f}, "
         f"headers right {counts['right_headers'] / tables:.3f}, tables right {counts['right_tables'] / tables:.3f}; "
         f"a false table on {counts['false_pages']} of {counts['bare_pages']} pages without any"

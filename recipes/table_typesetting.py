@@ -34,6 +34,7 @@ class Look:
     header_font: str
     header_grey: float
     stripes: bool
+    tints_column: bool
     header_sinks: float
     values_sink: float
     text_sinks: float
@@ -63,6 +64,7 @@ def choose_look(dice: Dice, is_single: bool) -> Look:
         header_font=dice.pick(bold, bold, bold, font),
         header_grey=dice.pick(1, 1, 0.8),
         stripes=dice.chance(0.25),
+        tints_column=dice.chance(0.15),
         header_sinks=dice.pick(1, 1, 0.5, 0),
         values_sink=values_sink,
         text_sinks=0.5 if values_sink == 0.5 else 0,
@@ -174,6 +176,9 @@ class Typeset:
             grey = look.header_grey if row < head else 0.9 if look.stripes and (row - head) % 2 == 0 else 1
             if grey < 1:
                 sheet.fill(xs[0], top, xs[-1], bottom, grey)
+        if look.tints_column and any(self.is_numeric):
+            column = self.is_numeric.index(True)
+            sheet.fill(xs[column], ys[head], xs[column + 1], ys[-1], 0.85)
         self._draw_rules(sheet, xs, ys)
         texts = [text for place in sorted(self.lines) for text in self._texts(place)]
         for text in sorted(texts) if look.order == "lines" else texts:
@@ -219,8 +224,8 @@ class Typeset:
 class Sheet:
     """One page. Its y runs down from the top."""
 
-    def __init__(self, width: float, height: float) -> None:
-        self.width, self.height, self._file = width, height, BytesIO()
+    def __init__(self, width: float, height: float, justifies: bool) -> None:
+        self.width, self.height, self.justifies, self._file = width, height, justifies, BytesIO()
         self._canvas = Canvas(self._file, (width, height), invariant=True)
         self._canvas.setLineWidth(0.5)
 
@@ -230,9 +235,13 @@ class Sheet:
 
     def passage(self, top: float, text: str, font: str, size: float, centred: bool = False) -> float:
         """Returns where it ends."""
-        for line in simpleSplit(text, font, size, self.width - 2 * _MARGIN):
-            x = (self.width - stringWidth(line, font, size)) / 2 if centred else _MARGIN
-            self.text(x, top + size, line, font, size)
+        room = self.width - 2 * _MARGIN
+        lines = simpleSplit(text, font, size, room)
+        for line in lines:
+            spare = room - stringWidth(line, font, size)
+            stretch = spare / max(line.count(" "), 1) if self.justifies and not centred and line != lines[-1] else 0
+            self._canvas.setFont(font, size)
+            self._canvas.drawString(_MARGIN + centred * spare / 2, self.height - top - size, line, wordSpace=stretch)
             top += 1.2 * size
         return top
 
@@ -252,7 +261,10 @@ class Sheet:
 def table_page(seed: int, real: list[Contents]) -> tuple[bytes, list[LabelledTable]]:
     """A page of prose, headings and tables. Half of the pages take their cells from `real`, if there are any."""
     dice = Dice(seed)
-    words, sheet = Words(dice, legal=False), Sheet(*dice.pick((612, 792), (595, 842), (595, 842), (792, 612)))
+    words, sheet = (
+        Words(dice, legal=False),
+        Sheet(*dice.pick((612, 792), (595, 842), (595, 842), (792, 612)), dice.chance(0.4)),
+    )
     source: Callable[[], Contents] = (
         (lambda: dice.choice(real)) if real and dice.chance(0.5) else lambda: made_up_contents(words, dice)
     )
@@ -261,7 +273,9 @@ def table_page(seed: int, real: list[Contents]) -> tuple[bytes, list[LabelledTab
     for _ in range(_TRIES):
         contents = source()
         is_single = all(last == 0 for *_, last in contents.cells)
-        typeset = Typeset(contents, choose_look(dice, True) if is_single else look, width * dice.pick(1, 1, 0.75), dice)
+        typeset = Typeset(
+            contents, choose_look(dice, True) if is_single else look, width * dice.pick(1, 1, 0.75, 0.55), dice
+        )
         is_legible = not contents.needs_room or look.ruling in ("grid", "rows") or look.padding > 2
         if not is_legible or not typeset.fits(width, bottom - y - 110) or (tables and not contents.head):
             continue
@@ -285,7 +299,8 @@ def _write_lead(sheet: Sheet, y: float, words: Words, look: Look, dice: Dice) ->
     if dice.chance(0.6):
         y = sheet.passage(y, dice.pick(words.sentences(1, 2), words.lead_in()), look.font, size) + 0.5 * size
     if dice.chance(0.6):
-        title = dice.pick("", f"{words.say('table')} {words.say('d')}. ") + words.topic("title")
+        number = words.say("d")
+        title = dice.pick("", f"{words.say('table')} {number}. ", f"{number}.{' ' * 6}") + words.topic("title")
         y = sheet.passage(y, title, look.bold, size, centred)
         if dice.chance(0.3):
             y = sheet.passage(y, words.say("units"), look.font, size, centred)

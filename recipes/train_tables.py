@@ -36,10 +36,10 @@ PLANS: dict[Subject, Plan] = {
     "spans": _plan(["self", "group 0", "group 0"], outputs=1, window=80, windows_a_step=16, dropout=0.1),
     "rows": _plan(["near 1", "near 2", "group 0", "near 1"], outputs=2, window=50, windows_a_step=24, dropout=0.1),
 }
-REAL, TYPESET = Weight(1.0, 1.0), Weight(0.2, 0.0)
+REAL, TYPESET = Weight(1.0, 1.0), Weight(0.3, 0.0)
 # The line network has learned from these two, so its verdicts on them are better than on other pages.
 KNOWN_PAGE, GENERATED = Weight(0.3, 0.5), Weight(0.15, 0.0)
-TYPESET_PAGES, GENERATED_DOCUMENTS, VARIANTS = 1500, 150, 2
+TYPESET_PAGES, GENERATED_DOCUMENTS, VARIANTS = 2500, 150, 2
 _TABLE, _FORM = ROLES.index("table"), ROLES.index("form")
 
 Samples = Iterator[tuple[Subject, Sample]]

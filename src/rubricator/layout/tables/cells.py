@@ -139,8 +139,16 @@ def _open_rows(grid: Grid, starts: list[int], header_rows: int) -> list[bool]:
     for row in range(1, len(starts) if grid.boxed or rules_each_row else header_rows):
         ruled = grid.count_ruled(starts[row], 0, grid.width - 1)
         # In the body, only a rule that parts the neighbours shows that a cell was meant to span.
-        is_open[row] = (ruled > 0 or row < header_rows) and (2 * ruled if row == header_rows else ruled) < grid.width
+        is_open[row] = (ruled > 0 or row < header_rows) and ruled < grid.width and row != header_rows
     return is_open
+
+
+def _may_span_body(cell: TableCell, grid: Grid, starts: list[int], header_rows: int) -> bool:
+    """A column without rules has no cells to span. A number that spans is stated twice, so it needs a full grid."""
+    if not grid.is_ruled_between(starts[header_rows], len(grid.text_rows) - 1, cell.first):
+        return False
+    piece = cell.pieces[0]
+    return not piece.is_value or grid.is_walled(piece)
 
 
 def _span_rows(table: Table, grid: Grid, starts: list[int]) -> None:
@@ -157,6 +165,8 @@ def _span_rows(table: Table, grid: Grid, starts: list[int]) -> None:
         if owners[cell.top][first] is not cell:
             continue
         kept.append(cell)
+        if cell.top >= table.header_rows and not _may_span_body(cell, grid, starts, table.header_rows):
+            continue
         while is_open[cell.top] and not grid.count_ruled(starts[cell.top], first, last):
             if any(owners[cell.top - 1][first : last + 1]):
                 break

@@ -32,6 +32,7 @@ class Grid:
     width: int
     boxed: bool  # upright rules part some columns
     rules_above: list[list[Rule]]  # each text row, and then those below the last
+    _upright_rules: list[Rule]
     _is_ruled: list[bool]  # for each of those places, column by column
 
     def __init__(
@@ -40,6 +41,7 @@ class Grid:
         gutters = into_columns(text_rows, gutters)
         bounds, ruled = [gutter.x for gutter in gutters], [gutter.x for gutter in gutters if gutter.ruled > 0]
         self.text_rows, self.width, self.boxed = text_rows, len(bounds) + 1, len(ruled) > 0
+        self._upright_rules = upright_rules
         self._measure_text_rows()
         self._measure_columns(bounds)
         self._place_rules(level_rules)
@@ -63,6 +65,11 @@ class Grid:
         while lower > upper and not self.is_ruled(lower, column):
             lower -= 1
         return lower > upper
+
+    def is_walled(self, piece: Piece) -> bool:
+        """Whether upright rules pass through its text row, about one for each column."""
+        y = piece.centre_y()
+        return len([rule for rule in self._upright_rules if rule.start < y < rule.end]) >= max(self.width - 1, 1)
 
     def columns_along(self, rule: Rule) -> list[int]:
         """The columns that a level rule runs along most of."""

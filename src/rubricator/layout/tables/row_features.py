@@ -10,7 +10,7 @@ from rubricator.geometry import median
 from rubricator.layout.tables.grid import Grid
 from rubricator.layout.tables.networks import as_one_group
 from rubricator.layout.tables.pieces import Piece
-from rubricator.layout.tables.wording import is_marker, is_unfinished, is_year_or_unit
+from rubricator.layout.tables.wording import is_marker, is_unfinished, is_unit, is_year_or_unit
 from rubricator.lettering import COLON, DIGIT, LOWER, OPEN, STOP, UPPER, Phrase, kind_at, opening_kind
 from rubricator.networks.features import FeatureRows, log_count, soft
 from rubricator.networks.network import Inputs
@@ -198,6 +198,8 @@ def _add_own(row: FeatureRows, grid: Grid, k: int, facts: _Facts, norms: _Norms)
     row.add("reaches_last_column", pieces[-1].last == grid.width - 1)
     row.add("values", facts.values / count)
     row.add("data", facts.data / count)
+    row.add("units", len([piece for piece in pieces if is_unit(piece.text)]) / count)
+    row.add("repeated", len([piece for piece in pieces if piece.text == pieces[-1].text]) / count if count > 1 else 0.0)
     row.add("data_of_columns", facts.data / grid.width)
     row.add("bold", facts.bold / count)
     row.add("last_is_bold", pieces[-1].bold)

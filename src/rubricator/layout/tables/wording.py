@@ -15,6 +15,7 @@ _YEAR_OR_UNIT = (
     r"\W*(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?: ?(?:[-–/]|to|vs?\.?) ?\d{2,4})?\W*(?:\(?\w\)?)?"
     r"|\(\d\d?\)|[%$€£#]|\W*000s?\W*"  # the number of a column, or its unit
 )
+_UNIT = r"\(?(?:[A-Z]{0,3} ?[$€£¥₹%]|[A-Z]{3}|Rs\.?)? ?(?:\W?000s?|[mMkK]|[mb]n|[mb]illions?)?\)?"
 _LEADER = r"(?: ?[.·]){4,}$|(?: ?…){2,}[. ]*$"
 _BETWEEN_AMOUNTS = r"[\d)%—] (?=[$€£¥₹])|\d[,.]\d+%? (?=[-−]?\d+[,.]\d)|\d\) (?=\(?\d)"
 _DOTS: str = ".·…"
@@ -38,6 +39,11 @@ def is_value(text: str) -> bool:
 
 def is_year_or_unit(text: str) -> bool:
     return _compiled(_YEAR_OR_UNIT).fullmatch(text) is not None
+
+
+def is_unit(text: str) -> bool:
+    """Whether a text is one such as "$'000" or "(%)"."""
+    return len(text) < 14 and _compiled(_UNIT).fullmatch(text) is not None
 
 
 def _has_letters_in_a_row(text: str, count: int) -> bool:
