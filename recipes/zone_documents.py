@@ -19,6 +19,7 @@ from rubricator.options import Options
 from rubricator.pipeline import parse_file
 
 _LIKE_CONTRACTS = {"contract", "policy", "statute"}
+_NO_CONTRACTS = {"manual", "paper", "slides", "standard", "judgment", "court-filing", "statute"}
 
 
 def with_zones(document: Document, starts: list[tuple[int, float, str]]) -> Document:
@@ -74,12 +75,12 @@ def rendered_contracts(corpus: Path) -> dict[str, Document]:
 
 def foreign_documents(corpus: Path) -> dict[str, Document]:
     """Openings that are not in English and no contract's. Without them, unknown words would speak for a contract."""
-    options, kinds = Options(contract=False, pages=((1, 12),), ocr="off"), {"manual", "paper", "slides", "standard"}
+    options = Options(contract=False, pages=((1, 8),), ocr="off")
     entries = (one for one in read_corpus() if one.split == "train" and one.suffix == ".pdf" and one.language != "en")
     return {
         f"corpus/{one.hash[:16]}": parse_file(one.place(corpus), options, jobs=1)
         for one in entries
-        if one.kind in kinds
+        if one.kind in _NO_CONTRACTS
     }
 
 

@@ -51,6 +51,11 @@ CUES = {
     "report": "report annual fiscal million revenue financial statements quarter shareholders",
     "fund": "prospectus fund funds investors sicav ucits fonds investment",
     "decree": "governor order executive emergency mayor gesetz act regulation",
+    "court": "court judge plaintiff defendant appellant petitioner motion appeal gericht kläger beklagte urteil "
+    "tribunal cour juge requérant juez juzgado sentencia demanda demandado recurso amparo corte ricorso ricorrente "
+    "sentenza giudice juiz acórdão rechtbank sąd wyrok суд суда истец ответчик",
+    "statute": "ley decreto reglamento resolución constitución loi décret règlement arrêté verordnung legge lei "
+    "ustawa закон постановление",
     "manual": "manual chapter guide specification example note user system document",
     "lease": "licensor licensee buyer seller purchaser supplier customer lender borrower tenant landlord employee "
     "employer contractor consultant distributor",
