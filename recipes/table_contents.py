@@ -90,7 +90,7 @@ def statement(words: Words, dice: Dice) -> Contents:
         return [words.say("n") if dice.chance(0.25) else ""] * has_notes + texts
 
     body, strong_rows = [], set()
-    for _ in range(dice.randint(1, 4)):
+    for _ in range(dice.pick(1, 1, 2, 3, 4)):
         if dice.chance(0.6):
             strong_rows.add(len(body))
             body.append([_label(words, dice, 0.1) + dice.pick("", ":")])
@@ -152,7 +152,11 @@ def records(words: Words, dice: Dice) -> Contents:
     for row in body[1:]:
         row[0] = "^" if dice.chance(grouped_share) else row[0]
     header = [[capitalise(words.say(dice.pick("header", "header", "topic"))) for _ in rules]]
-    contents = _from_rows(header if count == 1 or dice.chance(0.85) else [], body)
+    sections = frozenset()
+    if count > 2 and not grouped_share and dice.chance(0.3):
+        body = [row for own in body for row in ([[words.topic()], own] if dice.chance(0.3) else [own])]
+        sections = frozenset(number for number, row in enumerate(body) if len(row) == 1)
+    contents = _from_rows(header if count == 1 or dice.chance(0.85) else [], body, sections)
     return contents._replace(needs_room=most_items > 1)
 
 

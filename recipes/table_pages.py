@@ -16,7 +16,7 @@ from rubricator.structure.analyse import Judged, judge_document
 from rubricator.structure.lines.style import DocumentStyle
 from rubricator.structure.models import load_models
 
-OUTSIDE, UNSURE = -1, -2
+OUTSIDE, UNSURE, UNSEEN = -1, -2, -3
 
 
 class TablePage(NamedTuple):
@@ -37,7 +37,7 @@ class TablePage(NamedTuple):
         """For each line of the page, the number of the table that has most of its words, or OUTSIDE or UNSURE."""
         owners = {}
         for line, spots in spots_by_line(self.page).items():
-            numbers = [self._owner(spot) for spot in spots] or [UNSURE]
+            numbers = [self._owner(spot) for spot in spots] or [UNSEEN]
             owners[line] = max(numbers, key=numbers.count)
         return owners
 

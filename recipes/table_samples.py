@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from table_labels import LabelledTable, Place, spots_of
-from table_pages import OUTSIDE, UNSURE, TablePage
+from table_pages import UNSEEN, UNSURE, TablePage
 
 from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import Setting
@@ -19,10 +19,12 @@ from rubricator.learn.fit import Sample
 from rubricator.learn.generate.dice import Dice
 from rubricator.networks.network import Inputs
 from rubricator.structure.analyse import Judged
+from rubricator.structure.lines.verdicts import HEADING, LIST_ITEM, PARAGRAPH, TABLE, Verdicts
 from rubricator.structure.tables.features import region_inputs
 from rubricator.structure.tables.regions import pages_to_search
 
 UNKNOWN = -1
+_SPOILED_SHARE, _UNSURE_WEIGHT = 0.6, 0.2
 _MOST_MISPLACED = 0.3  # of the pieces on either side of a cut
 
 
@@ -37,17 +39,39 @@ class Weight(NamedTuple):
         return Sample(inputs._replace(features=features), np.array(labels, np.float32), share, self.votes)
 
 
-def region_samples(judged: Judged, owners: dict[TextLine, int], weight: Weight) -> Iterator[Sample]:
-    """A line's labels are whether it is in a table, whether that is another than the last, and its weight."""
+def region_samples(judged: Judged, owners: dict[TextLine, int], weight: Weight, dice: Dice) -> Iterator[Sample]:
+    """Each page comes twice: as the line network judged it, and with some of those verdicts spoiled."""
     for lines in pages_to_search(judged.content, judged.verdicts):
-        labels, latest = [], None
-        for line in lines:
-            owner = owners.get(line, UNSURE)
-            is_another = UNKNOWN if latest is None or owner < 0 else owner != latest
-            labels.append([owner >= 0, is_another, owner != UNSURE])
-            latest = latest if owner in (OUTSIDE, UNSURE) else owner
+        labels = region_labels(lines, owners)
         if any(label[-1] for label in labels):
             yield weight.sample(region_inputs([lines], judged.content, judged.verdicts), labels)
+            _spoil(judged.verdicts, lines, dice)
+            spoiled = Weight(_SPOILED_SHARE * weight.share, 0)
+            yield spoiled.sample(region_inputs([lines], judged.content, judged.verdicts), labels)
+
+
+def region_labels(lines: list[TextLine], owners: dict[TextLine, int]) -> list[list[float]]:
+    """Whether each line is in a table, whether that is another than the last, and its weight."""
+    labels, latest = [], None
+    for line in lines:
+        owner = owners.get(line, UNSEEN)
+        if owner == UNSURE:
+            # Where a reader could take either view, cells keep the parts of a line apart, which a paragraph would not.
+            labels.append([1, UNKNOWN, _UNSURE_WEIGHT * (line.gaps > 0 or line.grid > 0)])
+        else:
+            labels.append([owner >= 0, UNKNOWN if latest is None or owner < 0 else owner != latest, owner != UNSEEN])
+            latest = owner if owner >= 0 else latest
+    return labels
+
+
+def _spoil(verdicts: Verdicts, lines: list[TextLine], dice: Dice) -> None:
+    """The line network has learned from these publishers. It is wrong more often on others, and for long stretches."""
+    for _ in range(dice.randint(1, 4)):
+        first = dice.randrange(len(lines))
+        other = dice.pick(PARAGRAPH, PARAGRAPH, LIST_ITEM, HEADING)
+        for line in lines[first : first + dice.pick(1, 2, 5, 40)]:
+            chances = verdicts.roles[line.position]
+            chances[[TABLE, other]] = chances[[other, TABLE]]
 
 
 def grid_samples(labelled: TablePage, weight: Weight, variants: int, dice: Dice) -> Iterator[tuple[str, Sample]]:

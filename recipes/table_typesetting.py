@@ -44,6 +44,7 @@ class Look:
     hanging: float
     signs_apart: bool
     leaders: bool
+    overhangs: bool  # the first label of the header may reach over the labels of the rows
     order: str  # of drawing
 
 
@@ -74,6 +75,7 @@ def choose_look(dice: Dice, is_single: bool) -> Look:
         hanging=dice.pick(0, 0, size),
         signs_apart=dice.chance(0.7),
         leaders=not is_ruled and dice.chance(0.12),
+        overhangs=ruling != "grid" and dice.chance(0.3),
         order=dice.pick("cells", "cells", "cells", "lines"),
     )
 
@@ -125,7 +127,14 @@ class Typeset:
         return self.look.hanging * (place[1] == 0 and place[0] >= self.contents.head)
 
     def _room(self, place: Place) -> float:
-        return self.edges[place[3] + 1] - self.edges[place[1]] - self.look.gap
+        return self.edges[place[3] + 1] - self.edges[place[1]] - self.look.gap + self._overhang(place)
+
+    def _overhang(self, place: Place) -> float:
+        top, first, _, last = place
+        if not self.look.overhangs or top >= self.contents.head or not first == last == 1 or not self.is_numeric[1]:
+            return 0.0
+        has_corner = any(row < self.contents.head and column == 0 for row, column, _, _ in self.contents.cells)
+        return 0.0 if has_corner else 4 * self.look.size
 
     def _widths(self, room: float, dice: Dice) -> list[float]:
         """As a browser finds them: each column gets its longest word, and a share of the rest by what it lacks."""
@@ -133,9 +142,10 @@ class Typeset:
         for place, text in sorted(self.contents.cells.items(), key=lambda item: item[0][3] - item[0][1]):
             first, last, font = place[1], place[3], self._font(place)
             unbroken = text.splitlines() if is_value(text) else text.split()
-            longest = max(stringWidth(word, font, self.look.size) for word in unbroken) + self._hanging(place)
+            longest = max(stringWidth(word, font, self.look.size) for word in unbroken)
+            longest += self._hanging(place) - self._overhang(place)
             least[last] += max(longest - sum(least[first : last + 1]), 0)
-            if first == last and (place[0] >= self.contents.head or dice.chance(0.3)):
+            if first == last and (place[0] >= self.contents.head or (dice.chance(0.3) and not self._overhang(place))):
                 most[first] = max(most[first], stringWidth(text, font, self.look.size) + self._hanging(place))
         lacking = [min(max(full - own, 0), room) for own, full in zip(least, most, strict=True)]
         spare = max(room - sum(least) - self.look.gap * self.count, 0)
@@ -154,9 +164,10 @@ class Typeset:
         align = look.values_align if self.is_numeric[first] else 0
         if in_header and first > 0 and (look.header_is_centred or last > first):
             align = look.spanners_align if last > first else 0.5
+        align = 1 if self._overhang(place) else align
         sinks = look.header_sinks if in_header else look.values_sink if self.is_numeric[first] else look.text_sinks
         spare = self.tops[bottom + 1] - self.tops[top] - 2 * look.padding - len(lines) * look.leading
-        left, texts = self.edges[first] + look.gap / 2, []
+        left, texts = self.edges[first] + look.gap / 2 - self._overhang(place), []
         for number, line in enumerate(lines):
             baseline = self.tops[top] + look.padding + sinks * spare + (number + 0.5) * look.leading + 0.3 * look.size
             if look.signs_apart and align == 1 and not in_header and line.startswith("$ "):

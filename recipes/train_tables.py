@@ -10,7 +10,7 @@ import torch
 from sheet_labels import labelled, page_example
 from sources import lines_of
 from table_contents import Contents
-from table_pages import OUTSIDE, UNSURE, TablePage, labelled_pages
+from table_pages import OUTSIDE, UNSEEN, TablePage, labelled_pages
 from table_samples import Weight, grid_samples, region_samples
 from table_typesetting import table_page
 from torch.nn import functional
@@ -47,11 +47,11 @@ Samples = Iterator[tuple[Subject, Sample]]
 
 def of_table_page(page: TablePage, weight: Weight, variants: int, dice: Dice) -> Samples:
     if judged := page.judged():
-        yield from (("regions", sample) for sample in region_samples(judged, page.owners(), weight))
+        yield from (("regions", sample) for sample in region_samples(judged, page.owners(), weight, dice))
     yield from grid_samples(page, weight, variants, dice)
 
 
-def of_example(example: Example, weight: Weight) -> Samples:
+def of_example(example: Example, weight: Weight, dice: Dice) -> Samples:
     """Its labels give blocks and their roles, but no cells."""
     owners, number = {}, 0
     for line, allowed, start in zip(
@@ -59,10 +59,10 @@ def of_example(example: Example, weight: Weight) -> Samples:
     ):
         is_table = allowed[_TABLE] and allowed.sum() == 1
         number += is_table and start == 1
-        owners[line] = number if is_table else UNSURE if allowed[_TABLE] or allowed[_FORM] else OUTSIDE
+        owners[line] = number if is_table else UNSEEN if allowed[_TABLE] or allowed[_FORM] else OUTSIDE
     style = DocumentStyle(example.pages)
     if style.lines and (judged := judge_document(style, [], load_models())[1]):
-        yield from (("regions", sample) for sample in region_samples(judged, owners, weight))
+        yield from (("regions", sample) for sample in region_samples(judged, owners, weight, dice))
 
 
 def contents_of(page: TablePage) -> Iterator[Contents]:
@@ -84,10 +84,10 @@ def all_samples(corpus: Path) -> Samples:
         [page] = pdf_pages(pdf, "typeset")
         yield from of_table_page(TablePage(str(seed), "typeset", [page], page, tables, []), TYPESET, 0, dice)
     for entry, labels in labelled("train", "page_blocks"):
-        yield from of_example(page_example(entry, labels, corpus, 0), KNOWN_PAGE)
+        yield from of_example(page_example(entry, labels, corpus, 0), KNOWN_PAGE, dice)
     for seed in range(GENERATED_DOCUMENTS):
         pdf, document = generate(20_000 + seed)
-        yield from of_example(Example.from_document(pdf_pages(pdf, "generated"), document), GENERATED)
+        yield from of_example(Example.from_document(pdf_pages(pdf, "generated"), document), GENERATED, dice)
 
 
 def loss(scores: Tensor, labels: Tensor) -> Tensor:

@@ -60,7 +60,7 @@ def cut_words(characters: Characters) -> list[Word]:
         # The boxes of tilted words are too wide to show the space between them.
         is_typed = run.tilted and start > 0 and numbers[start - 1] == numbers[start]
         after_space = characters.has(start, AFTER_SPACE)
-        word.spaced = not words or (is_typed and after_space) or _is_spaced(word, words[-1], after_space)
+        word.spaced = not words or (is_typed and after_space) or _is_spaced(word, words[-1], flags[start])
         words.append(word)
         start = end
     return words
@@ -99,12 +99,18 @@ def _word(characters: Characters, run: Run, start: int, end: int) -> Word:
     return word
 
 
-def _is_spaced(word: Word, before: Word, after_space: bool) -> bool:
-    """pdfium invents white space around a raised or lowered character, and misses some between styles."""
+def _is_spaced(word: Word, before: Word, flags: int) -> bool:
+    """pdfium misses some white space between styles. It invents some around a raised or lowered character, and
+    on a turned page it may start a line in the middle of a word.
+    """
+    after_space: bool = flags & AFTER_SPACE > 0
     if word.askew or word.tied:
         return after_space
     gap = (word.left - before.right) / max(word.size, before.size)
-    is_touching = -0.5 < gap < _TOUCHING and abs(word.baseline - before.baseline) > 0.1 * word.size
+    if abs(word.baseline - before.baseline) > 0.1 * word.size:
+        is_touching = -0.5 < gap < _TOUCHING
+    else:
+        is_touching = abs(gap) < _TOUCHING and flags & STARTS_LINE > 0
     return (after_space and not is_touching) or gap > WORD_GAP
 
 

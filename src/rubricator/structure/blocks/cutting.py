@@ -147,6 +147,9 @@ class _Cutter:
 
 
 def _is_at_top(line: TextLine, content: Content) -> bool:
+    """Of a page that has another before it. A lone page has no other place to say what its section is."""
+    if line.page_index == 0:
+        return False
     return line.new_page or content.near(line, -1).new_page or content.near(line, -2).new_page
 
 
