@@ -9,6 +9,7 @@ from table_pages import UNSURE, TablePage, labelled_pages
 
 from rubricator.layout.tables.cells import Table
 from rubricator.structure.blocks.cutting import cut_blocks
+from rubricator.structure.code.blocks import with_listings
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from adjacency import Placed, relations
@@ -19,7 +20,7 @@ CONTEXT = 1
 def found_tables(labelled: TablePage) -> list[Table]:
     """Those that lie mostly in an unsure area count neither way."""
     judged, owners = labelled.judged(), labelled.owners()
-    blocks = cut_blocks(judged.content, judged.verdicts) if judged else []
+    blocks = with_listings(cut_blocks(judged.content, judged.verdicts), judged.listings) if judged else []
     return [
         block.table
         for block in blocks

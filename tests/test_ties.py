@@ -77,7 +77,9 @@ def test_markers_call_up_the_notes_of_their_own_page(noted):
 
 
 def test_markers_are_raised_in_markdown_and_linked_in_html(noted):
-    assert "40 m<sup>2</sup> at the agreed price<sup>1</sup> and pays for its H2O" in rubricator.to_markdown(noted)
+    assert "40 m<sup>2</sup> at the agreed price<sup>1</sup> and pays for its H<sub>2</sub>O" in rubricator.to_markdown(
+        noted
+    )
     note = noted.footnotes(next(block for block in noted.blocks if block.note_marks))[0]
     html = rubricator.export.to_bytes(noted, "html").decode()
     assert f'price<a href="#{note.id}" role="doc-noteref"><sup>1</sup></a>' in html

@@ -9,13 +9,17 @@ from rubricator.layout.line import PageLines, TextLine
 from rubricator.layout.tables.cells import Table, read_table
 from rubricator.layout.tables.networks import table_network
 from rubricator.networks.shards import score_in_shards
+from rubricator.structure.captions import label_kind
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.verdicts import TABLE, Verdicts
+from rubricator.structure.tables.clause_lists import is_clause_list
 from rubricator.structure.tables.features import region_inputs
 
 _CONCEIVABLE, _FEWEST_ROWS = 0.04, 3
-_SURE = 1.5  # a mean score
-_MOST_PASSED = 3
+_MOST_PASSED, _CAPTION_REACH = 3, 3  # lines
+# Scores of the region network.
+_SURE, _SURELY_OUTSIDE = 1.5, -4.0
+_SECOND_OPINION = 2.0  # what the line network adds to one when it is certain
 
 
 class FoundTable(NamedTuple):
@@ -33,7 +37,10 @@ def find_tables(content: Content, verdicts: Verdicts) -> list[FoundTable]:
     for lines in pages:
         own, start = scores[start : start + len(lines)], start + len(lines)
         page = content.style.pages[lines[0].page_index]
-        tables += _tables_on_page(lines, page, own[:, 0].tolist(), own[:, 1].tolist())
+        in_table: list[float] = own[:, 0].tolist()
+        for k in range(len(lines)):
+            in_table[k] += _SECOND_OPINION * verdicts.chance(lines[k].position, TABLE)
+        tables += _tables_on_page(lines, page, in_table, own[:, 1].tolist())
     return tables
 
 
@@ -49,7 +56,7 @@ def pages_to_search(content: Content, verdicts: Verdicts) -> list[list[TextLine]
             hints += _FEWEST_ROWS
         elif line.grid > 0 or line.gaps > 1 or (line.gaps > 0 and line.marker is None and line.letters.digits > 0):
             hints += 1
-        if k + 1 == len(lines) or lines[k + 1].new_page:
+        if k + 1 == len(lines) or lines[k + 1].page_index != line.page_index:
             if hints >= _FEWEST_ROWS:
                 pages.append(lines[start : k + 1])
             start, hints = k + 1, 0
@@ -64,21 +71,32 @@ def _tables_on_page(
     if not areas:
         return []
     tables: list[FoundTable] = []
-    centres, first = CentreIndex(lines), lines[0].position
+    centres = CentreIndex(lines)
     taken: set[int] = set()
     for area in areas:
         places: list[int] = sorted([k for k in centres.inside(area) if k not in taken])
+        places = [k for k in places if in_table[k] > _SURELY_OUTSIDE or lines[k].grid > 0]
         score = sum([in_table[k] for k in places]) / max(len(places), 1)
         if score > 0:
             own = [lines[k] for k in places]
             table = read_table(own, page)
-            # The rest of a table from the page before may be a single row.
-            is_tall = table.height() > 1 or (table.width() > 1 and own[0].position == first)
-            if (is_tall and table.width() > 1) or (score > _SURE and len(table.cells) > 1):
+            if _has_shape(table, score, places[0] == 0) and (_is_captioned(lines, places) or not is_clause_list(table)):
                 taken.update(places)
                 tables.append(FoundTable(own, table))
     tables.sort(key=_first_position)
     return tables
+
+
+def _has_shape(table: Table, score: float, opens_page: bool) -> bool:
+    """A single row or column takes more evidence, unless it may be the rest of a table from the page before."""
+    if table.width() > 1 and (table.height() > 1 or opens_page):
+        return True
+    return score > _SURE and len(table.cells) > 1
+
+
+def _is_captioned(lines: list[TextLine], places: list[int]) -> bool:
+    near = lines[max(places[0] - _CAPTION_REACH, 0) : places[0]] + lines[places[-1] + 1 : places[-1] + 2]
+    return "table" in [label_kind(line.text) for line in near]
 
 
 def _first_position(found: FoundTable) -> int:
@@ -94,11 +112,20 @@ def _runs(lines: list[TextLine], in_table: list[float], starts: list[float]) -> 
             passed += 1
             continue
         is_in_same_grid = len(runs) > 0 and lines[k].grid > 0 and lines[k].grid == runs[-1][-1].grid
-        if not runs or starts[k] > 0 or (passed > _MOST_PASSED and not is_in_same_grid):
+        if (
+            not runs
+            or starts[k] > 0
+            or _is_in_grid_beside(lines[k], runs[-1][-1])
+            or (passed > _MOST_PASSED and not is_in_same_grid)
+        ):
             runs.append([])
         runs[-1].append(lines[k])
         passed = 0
     return runs
+
+
+def _is_in_grid_beside(line: TextLine, before: TextLine) -> bool:
+    return line.grid > 0 and before.grid > 0 and line.grid != before.grid and line.left > before.right
 
 
 def _merged(areas: list[Rectangle]) -> list[Rectangle]:
