@@ -16,7 +16,7 @@ from rubricator.structure.tables.clause_lists import is_clause_list
 from rubricator.structure.tables.features import region_inputs
 
 _CONCEIVABLE, _FEWEST_ROWS = 0.04, 3
-_MOST_PASSED, _CAPTION_REACH = 3, 3  # lines
+_MOST_PASSED, _NEAR = 3, 3  # lines
 # Scores of the region network.
 _SURE, _SURELY_OUTSIDE = 1.5, -4.0
 _SECOND_OPINION = 2.0  # what the line network adds to one when it is certain
@@ -40,7 +40,13 @@ def find_tables(content: Content, verdicts: Verdicts) -> list[FoundTable]:
         in_table: list[float] = own[:, 0].tolist()
         for k in range(len(lines)):
             in_table[k] += _SECOND_OPINION * verdicts.chance(lines[k].position, TABLE)
-        tables += _tables_on_page(lines, page, in_table, own[:, 1].tolist())
+        for found in _tables_on_page(lines, page, in_table, own[:, 1].tolist()):
+            if (
+                (tables and _follows(found, tables[-1]))
+                or _is_captioned(found, content)
+                or not is_clause_list(found.table)
+            ):
+                tables.append(found)
     return tables
 
 
@@ -80,7 +86,7 @@ def _tables_on_page(
         if score > 0:
             own = [lines[k] for k in places]
             table = read_table(own, page)
-            if _has_shape(table, score, places[0] == 0) and (_is_captioned(lines, places) or not is_clause_list(table)):
+            if _has_shape(table, score, places[0] == 0):
                 taken.update(places)
                 tables.append(FoundTable(own, table))
     tables.sort(key=_first_position)
@@ -94,8 +100,15 @@ def _has_shape(table: Table, score: float, opens_page: bool) -> bool:
     return score > _SURE and len(table.cells) > 1
 
 
-def _is_captioned(lines: list[TextLine], places: list[int]) -> bool:
-    near = lines[max(places[0] - _CAPTION_REACH, 0) : places[0]] + lines[places[-1] + 1 : places[-1] + 2]
+def _follows(found: FoundTable, earlier: FoundTable) -> bool:
+    """Whether it looks like the rest of a table, whose header is then on the page before."""
+    is_next = found.lines[0].new_page and found.lines[0].position - earlier.lines[-1].position <= _NEAR
+    return is_next and found.table.width() == earlier.table.width()
+
+
+def _is_captioned(found: FoundTable, content: Content) -> bool:
+    first, last = found.lines[0].position, found.lines[-1].position
+    near: list[TextLine] = content.lines[max(first - _NEAR, 0) : first] + content.lines[last + 1 : last + 2]
     return "table" in [label_kind(line.text) for line in near]
 
 

@@ -53,7 +53,8 @@ class _Page:
         is_stacked = len(row.fractions) > 0 or makeup.has_tall_sign
         is_mathematics = is_stacked or makeup.has_relation or makeup.math_words > max(0.3 * len(words), 1.0)
         may_be_displayed = makeup.plain_words <= (_MOST_BESIDE_FRACTION if is_stacked else _MOST_PLAIN_WORDS)
-        if not (is_stacked or makeup.is_shuffled or (is_mathematics and may_be_displayed)):
+        has_root = len([word for word in words if ROOT_SIGN in word.text]) > 0
+        if not (is_stacked or has_root or makeup.is_shuffled or (is_mathematics and may_be_displayed)):
             return words
         if sum([len(word.text) for word in words]) > _MOST_GLYPHS or not is_level(self._characters, words):
             return words
