@@ -141,9 +141,29 @@ def test_line_numbers_are_furniture(code, font, size, order):
     assert numbers == list(range(1, len(lines) + 1))
 
 
-def test_numbers_in_a_program_s_output_stay():
-    session = "$ seq 3 | xargs -n1 weigh --crate\n1 crate: 40 kg\n2 crate: 52 kg\n3 crate: 17 kg\n$ exit"
+@pytest.mark.parametrize(
+    "session",
+    [
+        "$ seq 3 | xargs -n1 weigh --crate\n1 crate: 40 kg\n2 crate: 52 kg\n3 crate: 17 kg\n$ exit",
+        "$ seq 5\n1\n2\n3\n4\n5",
+        "   name  qty\n0  bolt   12\n1  nut    30\n2  screw   7",
+        '404: "not found",\n405: "not allowed",\n406: "not acceptable",',
+        "1 0.25 0.50 x=3;\n2 0.35 0.10 x=4;\n3 0.45 0.20 x=5;\n4 0.55 0.70 x=9;",
+    ],
+)
+def test_numbers_in_a_program_s_output_stay(session):
     assert listings(parse(page_with(session))) == [session]
+
+
+def test_coloured_numbers_inside_the_code_stay():
+    lines = ["replies = {", '    200: "ok",', '    301: "moved",', '    404: "missing",', "}"]
+    sheet, y = opened_page()
+    for line in lines:
+        left = 80
+        for part in re.split(r"(\d+)", line):
+            left = sheet.text(left, y, part, "Courier-Bold" if part.isdigit() else "Courier", 9)
+        y += 11.5
+    assert listings(parse(closed_page(sheet, y))) == ["\n".join(lines)]
 
 
 @pytest.mark.parametrize("shift", [0, 20])

@@ -7,8 +7,10 @@ from rubricator.layout.line import TextLine
 from rubricator.structure.blocks.text_block import TextBlock
 
 _NUMBER = re.compile(r"(\d{1,5})[:.]?(?: |$)").match
+_VALUE = re.compile(r"[-+−]?\.?\d").match
 _MOST_STEP = 10
 _ORDERLY = 0.75
+_MOST_ASTRAY = 0.1  # of the numbered lines
 
 
 def with_numbers_apart(blocks: list[TextBlock]) -> list[TextBlock]:
@@ -37,17 +39,27 @@ def _number_ends(lines: list[TextLine]) -> dict[TextLine, int]:
     if not found:
         return {}
     ends = {line: end for line, (_, end) in found.items()}
+    beside_code = [line for line in found if ends[line] < len(line.text)]
     # In a program's output, a column of numbers has the type of the rest. So has a header above it.
-    is_set_off = all(line.words[0].style != line.words[-1].style for line in found if ends[line] < len(line.text))
+    is_set_off = all(line.words[0].style != line.words[-1].style for line in beside_code)
+    numbers = [number for number, _ in found.values()]
     if len(found) == 1:
         (line,) = found
         is_counted = is_set_off and line.words[0].size < 0.9 * line.words[-1].size
     else:
-        steps = [later[0] - earlier[0] for earlier, later in pairwise(found.values())]
+        steps = [later - earlier for earlier, later in pairwise(numbers)]
         usual = max(range(1, _MOST_STEP + 1), key=steps.count)
         is_even = steps.count(usual) >= _ORDERLY * len(steps) or (is_set_off and min(steps) > 0)
-        is_counted = is_even and (is_set_off or (usual == 1 and len(found) > max(2, 0.6 * len(lines))))
-    return ends if is_counted and ((is_set_off and len(found) > 2) or _stand_clear(lines, ends)) else {}
+        counts_all = usual == 1 and numbers[0] == 1 and len(found) > max(2, 0.6 * len(lines))
+        is_counted = is_even and (is_set_off or (counts_all and not _are_data(beside_code, ends)))
+    if not is_counted:
+        return {}
+    return ends if _stand_clear(lines, ends) or (is_set_off and len(found) > 2 and _stand_out(lines, ends)) else {}
+
+
+def _are_data(lines: list[TextLine], ends: dict[TextLine, int]) -> bool:
+    """Whether the numbers are only the first of several columns."""
+    return 2 * sum(bool(_VALUE(line.text, _code_start(line, ends[line]))) for line in lines) > len(lines)
 
 
 def _leading_number(line: TextLine) -> tuple[int, int] | None:
@@ -63,3 +75,13 @@ def _stand_clear(lines: list[TextLine], ends: dict[TextLine, int]) -> bool:
         column = line.page, line.column
         rights[column] = max(rights.get(column, 0.0), line.word_at(end - 1).centre_x())
     return all(line in ends or line.left > rights.get((line.page, line.column), -1e9) for line in lines)
+
+
+def _stand_out(lines: list[TextLine], ends: dict[TextLine, int]) -> bool:
+    """Whether they stand further left than nearly all other lines. The keys of a dictionary do not, in any colour."""
+    lefts: dict[tuple[int, int], float] = {}
+    for line in ends:
+        column = line.page, line.column
+        lefts[column] = min(lefts.get(column, line.left), line.left)
+    astray = sum(line.left < lefts.get((line.page, line.column), -1e9) + 1 for line in lines if line not in ends)
+    return astray <= _MOST_ASTRAY * len(ends)
