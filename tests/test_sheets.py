@@ -59,6 +59,11 @@ def test_no_text_runs_whichever_sign_parts_the_cells(texts, delimiter):
     assert not [cell for cell in cells if cell.startswith(tuple("=+-@\t")) and cell != "-"]
 
 
+def test_a_signed_number_opens_no_call_where_commas_part_nothing():
+    rows = [["-1", "5+SUM(A1)"], ["+1", "5+app|'topic'!A0"], ["-1", "Loss (net)"]]
+    assert [row[0] for row in cells_of(to_csv(table("t", rows)))] == ["'-1", "'+1", "-1"]
+
+
 def test_a_header_covers_its_columns_and_a_number_stands_once():
     rows = [["Item", "Rate", "Rate"], ["", "Day", "Night"], ["Pallet", "7", ""], ["Crate", "3", "4"]]
     assert cells_of(to_csv(spanning())) == rows

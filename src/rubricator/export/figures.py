@@ -10,7 +10,7 @@ from PIL.Image import Image
 
 from rubricator.document import Block, Box, Document, Page
 from rubricator.errors import InvalidFileError
-from rubricator.export.wording import source_name
+from rubricator.export.wording import part_name, source_name
 from rubricator.read.source import identify, open_source
 from rubricator.workers import Progress
 
@@ -47,7 +47,7 @@ def draw_figures(
             picture = drawable.view(page.number, dpi / 72) if 1 <= page.number <= drawable.count else None
             for number, figure in enumerate(on_page[page.number], 1):
                 if picture and (content := _cut_out(picture, page, figure.regions[0].box)):
-                    yield FigureFile(figure.id, f"{stem}-page-{page.number}-figure-{number}.png", content)
+                    yield FigureFile(figure.id, part_name(stem, f"-page-{page.number}-figure-{number}.png"), content)
             if progress:
                 progress(done, len(pages))
 

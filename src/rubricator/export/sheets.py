@@ -12,7 +12,7 @@ import msgspec
 from rubricator.document import Block, Document
 from rubricator.errors import needing_extra
 from rubricator.export.controls import escaped, visible
-from rubricator.export.wording import Wording, excerpt, marked, source_stem
+from rubricator.export.wording import Wording, excerpt, marked, part_name, source_stem
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -22,12 +22,13 @@ _IS_NUMBER = re.compile(rf"[+-]{_AMOUNT}|-", re.ASCII).fullmatch
 _TYPESET_MINUS = re.compile(rf"\A[−–‒](?={_AMOUNT}\Z)", re.ASCII)
 # Where commas mark decimals, Excel parts a line at its semicolons, even in quotes. "sep=" would name another sign.
 _BEFORE_FORMULA = re.compile(r'(?:\A|(?<=;))(?="*[=+@＝＋＠－-])|\A(?=(?i:sep)=)')
+_CALLS = re.compile(r"\w\(|[|!]").search  # a function, a program or another file
 
 
 def to_csv(table: Block) -> bytes:
     """As Excel reads it: UTF-8 with a byte order mark. A text that it would run as a formula gets a leading `'`."""
     content = io.StringIO()
-    csv.writer(content).writerows([_harmless(text) for text in row] for row in _rows(table))
+    csv.writer(content).writerows(map(_harmless_row, _rows(table)))
     return BOM_UTF8 + content.getvalue().encode(errors="replace")
 
 
@@ -45,7 +46,7 @@ def to_dataframe(table: Block) -> "DataFrame":
 def csv_files(document: Document, stem: str) -> tuple[bytes, dict[str, bytes]]:
     """The JSON that lists the tables, and each one's CSV by its file's name."""
     tables = (block for block in document.blocks if block.role == "table" and block.text)
-    named = {f"{stem}-table-{number}.csv": table for number, table in enumerate(tables, 1)}
+    named = {part_name(stem, f"-table-{number}.csv"): table for number, table in enumerate(tables, 1)}
     listing = [
         {
             "file": name.encode(errors="replace").decode(),
@@ -77,6 +78,14 @@ def _rows(table: Block) -> list[list[str]]:
         width = cell.column_span if cell.header else 1
         rows[cell.row][cell.column : cell.column + width] = [wording.cut(cell.start, cell.end)] * width
     return rows
+
+
+def _harmless_row(row: list[str]) -> list[str]:
+    """Where only semicolons part a line, a signed number at its start would open a formula that holds the rest."""
+    cells = [_harmless(text) for text in row]
+    if cells[0].startswith(("+", "-")) and any(map(_CALLS, cells[1:])):
+        cells[0] = f"'{cells[0]}"
+    return cells
 
 
 def _harmless(text: str) -> str:

@@ -1,6 +1,7 @@
 """A block's text for the formats that have no styles. Struck text must not read as if it were in force."""
 
 import re
+import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -9,6 +10,7 @@ from rubricator.document import Block, Document
 
 STRUCK_OPENS, STRUCK_CLOSES = "<del>", "</del>"
 LONGEST_CONTEXT = 1000
+_LONGEST_NAME = 255  # bytes
 _TWO_NUMBERS = re.compile(r"\d[-+−–]?\d").match
 
 
@@ -83,6 +85,16 @@ def source_name(document: Document) -> str:
 def source_stem(document: Document) -> str:
     """Safe as a part of a file's name."""
     return PurePath(source_name(document).replace("\\", "/")).stem.strip("<>") or "document"
+
+
+def part_name(stem: str, ending: str) -> str:
+    """For a table's or a picture's file. A stem that leaves no room is cut, and a checksum keeps it from its like."""
+    whole = stem.encode(errors="surrogatepass")
+    room = _LONGEST_NAME - len(ending)
+    if len(whole) <= room:
+        return stem + ending
+    mark = f"-{zlib.crc32(whole):08x}"
+    return whole[: room - len(mark)].decode(errors="ignore") + mark + ending
 
 
 def _carets(block: Block) -> list[tuple[int, str]]:
