@@ -135,3 +135,22 @@ def test_stored_json_needs_its_source_and_no_input_is_replaced(run, fails, tmp_p
 def test_images_need_a_folder_and_a_format_that_links(run, options):
     with pytest.raises(SystemExit):
         run("parse", "a.pdf", "--images", *options)
+
+
+@pytest.mark.parametrize("keeps_html", [True, False])
+def test_a_picture_stays_while_another_output_links_it(run, tmp_path, keeps_html):
+    (tmp_path / "a b.pdf").write_bytes(report())
+    command = "parse", tmp_path / "a b.pdf", "--out", tmp_path / "out"
+    run(*command, "--to", "html", "--images")
+    run(*command, "--images")
+    if not keeps_html:
+        (tmp_path / "out" / "a b.html").unlink()
+    assert run(*command)[0] == 0
+    assert (tmp_path / "out" / NAME).exists() == keeps_html
+
+
+def test_the_longest_names_leave_room_for_the_picture_s_number(run, tmp_path):
+    for last in "ab":
+        (tmp_path / f"{'é' * 123}{last}.pdf").write_bytes(report())
+    assert run("parse", tmp_path, "--images", "--out", tmp_path / "out", "--jobs", 1)[0] == 0
+    assert len(list((tmp_path / "out").glob("é*-page-1-figure-1.png"))) == 2

@@ -32,8 +32,9 @@ def store_all(output: Output, record: Record, content: bytes | None, companions:
     for beside, own, data in waiting:
         beside.store(own, data)
     output.store(replace(record, companions=tuple(companions)), content)
-    for name in set(output.earlier.companions if output.earlier else ()).difference(companions):
-        _remove_if_untouched(output, name)
+    if stale := set(output.earlier.companions if output.earlier else ()).difference(companions):
+        for name in stale - _linked_by_others(output):
+            _remove_if_untouched(output, name)
     return message
 
 
@@ -45,6 +46,17 @@ def _check(beside: Output, record: Record) -> None:
             cause = f"kept {beside.target}, which may be an input; move it away or choose another --out"
             raise KeptFileError(str(beside.source), cause)
     beside.check(record)
+
+
+def _linked_by_others(output: Output) -> set[str]:
+    """A document's Markdown and HTML share their pictures."""
+    stem, _, own = output.target.name.rpartition(".")
+    names: set[str] = set()
+    for extension in {"md", "html"} - {own}:
+        other = output.target.parent / f"{stem}.{extension}"
+        if (record := read_record(other)) and other.facts():
+            names.update(record.companions)
+    return names
 
 
 def _remove_if_untouched(output: Output, name: str) -> None:
