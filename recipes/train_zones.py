@@ -31,7 +31,7 @@ NOT_CONTRACTS = (
     "order/*",
     "tables/*",
 )
-GENERATED, GENERATED_SHARE = 600, 0.6
+GENERATED, GENERATED_SHARES = 600, {"contract": 0.6, "report": 2.0, "article": 2.0}
 SETTINGS = Settings(effort=2.5)
 
 
@@ -56,7 +56,8 @@ def train_detector(contracts: list[Document], others: list[Document]) -> Network
     ]
     truth = [True] * len(contracts) + [False] * len(others) + [kind == "contract" for kind in kinds]
     shares = [1.0] * len(contracts) + [1.0 if len(other.pages) > 1 else 0.5 for other in others]
-    return train_contract_detector(contracts + others + generated, truth, shares + [GENERATED_SHARE] * len(kinds))
+    shares += [GENERATED_SHARES[kind] for kind in kinds]
+    return train_contract_detector(contracts + others + generated, truth, shares)
 
 
 def cross_validate(

@@ -13,7 +13,7 @@ from rubricator.tasks.zones.wording import Wording
 
 _OPENING, _SAMPLE = 400, 16_000
 # A contract without zones is a worse mistake than zones on a doubtful document.
-_LEAST_SCORE = -2.0
+_LEAST_SCORE = -1.5
 
 
 def contract_inputs(blocks: Sequence[Block]) -> Inputs:
