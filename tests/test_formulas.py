@@ -263,6 +263,35 @@ def test_other_rules_are_no_bars(draw):
     assert "/" not in all_text(clause(draw))
 
 
+def struck(text):
+    def box(size):
+        own = words(text)(size)
+
+        def draw(sheet, x, y):
+            own.draw(sheet, x, y)
+            sheet.box(x, y - 0.35 * size, x + own.width, y - 0.3 * size)
+
+        return own._replace(draw=draw)
+
+    return box
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        ([words("Fee = "), fraction([struck("Days"), words(" Weeks")], "52")], "Fee = Days Weeks / 52"),
+        ([words("Fee = "), fraction(words("Yearly Rent"), struck("Days"))], "Fee = Yearly Rent / Days"),
+        (["y = ", struck("Days"), " + α + β"], "y = Days + α + β"),
+    ],
+)
+def test_a_strike_in_a_formula_is_no_overline(row, text):
+    document = parsed(page_with(row).pdf())
+    (formula,) = formulas(document)
+    assert formula.text == text
+    assert [text[span.start : span.end].strip() for span in formula.spans if span.struck] == ["Days"]
+    assert "<del>Days" in rubricator.to_markdown(document)
+
+
 def test_no_text_becomes_a_command():
     (formula,) = formulas(
         parsed(page_with([words("Pay = "), fraction(words(r"\input{a_b} 5% $$"), words("R&D #1"))]).pdf())

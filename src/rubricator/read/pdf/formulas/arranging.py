@@ -29,6 +29,7 @@ from rubricator.read.pdf.formulas.terms import (
     term_over,
 )
 from rubricator.read.pdf.tex_fonts import TEXT_FONT
+from rubricator.read.words import Word
 
 _SCRIPT_SIZE = 0.88  # of the size of the line, at most
 _MATRIX_EMS, _COLUMN_GAP = 1.7, 0.75
@@ -103,7 +104,9 @@ class Arranger:
             model = on_the_line(first)
         else:
             self.is_tangled = True
-        made = term_over(box, kind, "", model.baseline, model.size, model.word)
+        # Its signs take this word's style, and are struck out only if all of it is.
+        standing: list[Word] = [term.word for term in [model, *first, *second] if not term.word.style.struck]
+        made = term_over(box, kind, "", model.baseline, model.size, standing[0] if standing else model.word)
         made.first, made.second = first, second
         if kind == FRACTION and second:
             made.size = max(made.size, on_the_line(second).size)

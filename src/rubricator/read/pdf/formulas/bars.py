@@ -85,13 +85,18 @@ def _part(bar: Bar, near: list[Word], side: float) -> list[Word]:
     y, nearest = bar.centre_y(), _SEARCHED
     for word in near:
         if word.right > bar.left + 0.5 and word.left < bar.right - 0.5 and word is not bar.typed:
-            if word.width() > 1.2 * len(word.text) * word.size + 1:
-                continue  # the glyphs of several terms, which an equation editor draws in one go
+            if is_scattered(word):
+                continue
             distance = side * (word.baseline - y)
             if (0.35 if side > 0 else 0.0) * word.size < distance < (_LOWEST if side > 0 else _HIGHEST) * word.size:
                 across.append(word)
                 nearest = min(nearest, _clearance(word, y))
     return [word for word in across if _clearance(word, y) < nearest + _ONE_LEVEL * word.size]
+
+
+def is_scattered(word: Word) -> bool:
+    """Whether it is the glyphs of several terms, which an equation editor draws in one go."""
+    return word.width() > 1.2 * len(word.text) * word.size + 1
 
 
 def _clearance(word: Word, y: float) -> float:

@@ -5,15 +5,16 @@
 from typing import final
 
 from rubricator.geometry import CentreIndex, Rectangle, enclosing
-from rubricator.read.page import CURVE, FRAME, IMAGE, RUN_GAP
+from rubricator.read.page import CURVE, FRAME, IMAGE, RUN_GAP, VERTICAL
 from rubricator.read.pdf.characters import Characters
 from rubricator.read.pdf.formulas.arranging import Arranger, on_the_line
-from rubricator.read.pdf.formulas.bars import Bar, find_fractions, level_lines
+from rubricator.read.pdf.formulas.bars import Bar, find_fractions, is_scattered, level_lines
 from rubricator.read.pdf.formulas.latex import latex_of
 from rubricator.read.pdf.formulas.linear import gap_before, is_joined, words_of
 from rubricator.read.pdf.formulas.rows import Makeup, Row, find_rows, hang_tall_signs, is_level, makeup_of
 from rubricator.read.pdf.formulas.signs import OPERATORS, ROOT_SIGN
 from rubricator.read.pdf.formulas.terms import BAR, GLYPH, TALL, Term, cut_terms, term_over
+from rubricator.read.pdf.words import LOWEST_STRIKE, apply_rules, find_contacts
 from rubricator.read.words import EQUATION_NUMBER, FormulaRow, Graphic, Word
 
 _MOST_PLAIN_WORDS, _MOST_BESIDE_FRACTION = 4, 7
@@ -26,12 +27,25 @@ def reset_formulas(
 ) -> tuple[list[Word], list[Graphic], list[FormulaRow]]:
     """The page's words, its graphics less the bars that became signs, and the rows that may be displayed formulas."""
     tall = hang_tall_signs(characters, words)
+    graphics = _without_strikes([word for word in words if word not in tall] if tall else words, graphics)
     bars = level_lines(words, graphics)
     page = _Page(characters, bars, graphics)
     reset: list[Word] = []
     for row in find_rows(words, tall, find_fractions(bars, words, graphics)):
         reset += page.reset(row, words[row.first : row.end], makeup_of(row, words, tall))
     return reset, [one for one in graphics if one not in page.spelled] if page.spelled else graphics, page.formulas
+
+
+def _without_strikes(words: list[Word], graphics: list[Graphic]) -> list[Graphic]:
+    """Marks struck words while they have their own baselines, and before their rules can pass for overlines."""
+    through: set[Graphic] = set()
+    for contact in find_contacts(words, graphics, LOWEST_STRIKE):
+        if any(map(str.isalnum, contact.word.text)) and not is_scattered(contact.word):
+            through.add(contact.rule)
+    if not through:
+        return graphics
+    kept = set(apply_rules(words, [one for one in graphics if one in through or one.kind == VERTICAL]))
+    return [one for one in graphics if one in kept or one not in through]
 
 
 @final
