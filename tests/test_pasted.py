@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
 from scans import DPI, pictures
 from soundness import assert_sound
+from test_turned_tables import ROWS, turned
 
 import rubricator
 from rubricator.pages.reading import pdf_pages
@@ -85,6 +86,19 @@ def test_figures_are_not_sent_to_ocr(scan):
     captioned = (page_with(scan, caption) for caption in (["Figure 2. A lease"], ["(a)", "", "", "Figure 3. Leases"]))
     for sheet in (page_with(chart()), page_with(Image.radial_gradient("L")), *captioned):
         assert not pdf_pages(sheet.pdf(), "figure.pdf", pasted=True)[0].unread
+
+
+def test_a_figure_under_a_sideways_table_keeps_its_caption(scan):
+    sheet = Sheet()
+    sheet.lines(72, 70)
+    with turned(sheet, 150, 420, 90):
+        for k, row in enumerate(ROWS):
+            for x, text in zip((0, 90, 160, 230), row, strict=True):
+                sheet.text(x, 18 * k, text, "Helvetica", 9)
+    sheet.canvas.drawImage(ImageReader(scan), BOX[0], HEIGHT - 590, BOX[2] - BOX[0], BOX[3] - BOX[1])
+    sheet.lines(72, sheet.lines(72, 610, ["Figure 2. A lease"]))
+    [page] = pdf_pages(sheet.pdf(), "figure.pdf", pasted=True)
+    assert (len(page.later_parts), page.unread) == (2, None)
 
 
 def test_without_ocr_a_pasted_scan_is_a_figure(scan):

@@ -4,6 +4,7 @@ import pickle
 from contextlib import contextmanager
 
 import pytest
+from formula_sheets import fraction, page_with
 from pdfs import HEIGHT, PROSE, Sheet, all_text
 
 import rubricator
@@ -143,6 +144,31 @@ def test_a_sideways_table_is_read_in_its_place(degrees, rows, paragraphs):
 def test_a_sideways_cell_has_its_box_on_the_page():
     [table] = [block for block in rubricator.parse(with_sideways_table(90)).blocks if block.cells]
     assert table.cells[0].box == pytest.approx((143, 567, 152, 600), abs=1.5)
+
+
+def sideways(sheet, rows):
+    with turned(sheet, 150, 640, 90):
+        for k, row in enumerate(rows):
+            for x, text in zip((0, 120, 200, 280), row, strict=False):
+                sheet.text(x, 18 * k, text, "Helvetica", 9)
+            rule(sheet, -4, 18 * k + 5, 350, 18 * k + 5)
+
+
+def test_a_formula_keeps_its_latex_beside_a_sideways_table():
+    sheet = page_with(["y = ", fraction("a + b", "c")])
+    sideways(sheet, ROWS)
+    document = rubricator.parse(sheet.pdf())
+    assert rows_of(document) == ROWS
+    assert [block.latex for block in document.blocks if block.role == "formula"] == [r"y = \frac{a + b}{c}"]
+
+
+def test_the_fields_of_a_sideways_table_are_its_cells():
+    sheet = Sheet()
+    sheet.lines(72, sheet.lines(72, 90))
+    sideways(sheet, [ROWS[0], *(row[:3] for row in ROWS[1:])])
+    for k in range(1, 5):
+        sheet.canvas.acroForm.checkbox(name=f"box{k}", x=142 + 18 * k, y=HEIGHT - 360, size=10, checked=k == 2)
+    assert [row[-1] for row in rows_of(rubricator.parse(sheet.pdf()))[1:]] == ["☐", "☒", "☐", "☐"]
 
 
 def test_a_sideways_table_survives_packing():

@@ -47,6 +47,7 @@ def _candidates(content: PageWords, lines: PageLines) -> list[Rectangle]:
     if sum(image.area() for image in images) < _SMALLEST * width * height:
         return []
     typed = CentreIndex([word for word in content.words if not word.askew])
+    level = [line for part in (lines, *lines.later_parts) if part.turns == content.turns for line in part.lines]
     return [
         box
         for box in (_on_page(picture, width, height) for picture in find_pictures(images, [], inf))
@@ -55,7 +56,7 @@ def _candidates(content: PageWords, lines: PageLines) -> list[Rectangle]:
         and box.bottom > _MARGIN * height
         and box.top < (1 - _MARGIN) * height
         and typed.area_inside(box) < _MOST_TYPED * box.area()
-        and _caption_kind(mirrored(box, width) if lines.leftwards else box, lines.lines) != "figure"
+        and _caption_kind(mirrored(box, width) if lines.leftwards else box, level) != "figure"
     ]
 
 

@@ -10,6 +10,7 @@ from rubricator.document import Box, Page
 from rubricator.geometry import Rectangle
 from rubricator.read.page import Style
 
+CHECK_BOXES = ("☒", "☐")
 EQUATION_NUMBER = re.compile(r" \((?:[A-Z]\.?)?\d{1,3}(?:[.-]\d{1,3}){0,2}[a-z]?\)$").search
 
 

@@ -10,7 +10,11 @@ _FEWEST_WORDS = 8
 
 def upright_parts(content: PageWords) -> list[tuple[PageWords, list[StandIn]]]:
     """In reading order."""
-    return [with_level_headers(part) for part in _parts(content)]
+    parts = _parts(content)
+    for part in parts:
+        # Their boxes hold only in the frame that they were read in.
+        part.formulas = content.formulas if part.turns == content.turns else []
+    return [with_level_headers(part) for part in parts]
 
 
 def _parts(content: PageWords) -> list[PageWords]:

@@ -3,11 +3,12 @@
 from copy import copy
 
 from rubricator.geometry import CentreIndex, Rectangle, Shape, enclosing, split_at_gaps, turned
+from rubricator.layout.figures import distance
 from rubricator.layout.rows import find_rows
 from rubricator.layout.runs import find_runs
 from rubricator.layout.turned.labels import SAME_ANGLE
 from rubricator.read.page import ASCENT, CURVE, DESCENT, FILL, HORIZONTAL, IMAGE, VERTICAL, frame_size
-from rubricator.read.words import Bearing, PageWords, Word
+from rubricator.read.words import CHECK_BOXES, Bearing, PageWords, Word
 
 _FEWEST_ROWS, _FEWEST_WORDS, _FEWEST_BARS = 3, 8, 3
 _WIDEST_BLANK, _RULE_REACH = 4.0, 2.5  # ems
@@ -61,7 +62,7 @@ def around_sideways(content: PageWords, turns: int, is_main_text: bool = False) 
     """The page in parts, if these turns set a table upright: what stands above and beside it, it, and what is below."""
     side = turned_page(content, turns)
     level = [word for word in side.words if not word.askew]
-    others = CentreIndex([word for word in side.words if word.askew])
+    others = CentreIndex([word for word in side.words if word.askew and word.text not in CHECK_BOXES])
     size = max(word.size for word in level[:: len(level) // 9 + 1]) if level else 0.0
     stacks = [level] if is_main_text else split_at_gaps(level, True, _WIDEST_BLANK * size)
     tables = [words for words in stacks if is_main_text or _is_table(words, side, others)]
@@ -71,12 +72,22 @@ def around_sideways(content: PageWords, turns: int, is_main_text: bool = False) 
     area = enclosing(list(chosen))
     reach = _RULE_REACH * size
     around = Rectangle(area.left - reach, area.top - reach, area.right + reach, area.bottom + reach)
+    chosen.update(_level_check_boxes(side, area))
     own_words = [word in chosen for word in side.words]
     own_graphics = [around.holds_centre_of(one) and one.height() < around.height() + reach for one in side.graphics]
     rest = _part(content, [not own for own in own_words], [not own for own in own_graphics])
     _, _, _, bottom = turned(*area.box(), *frame_size(side.page, side.turns), -turns)
     before, *after = _cut_at(rest, bottom)
     return [before, _part(side, own_words, own_graphics), *after]
+
+
+def _level_check_boxes(side: PageWords, area: Rectangle) -> list[Word]:
+    """A field runs no way, so one within the table is set upright with it."""
+    boxes = [word for word in side.words if word.askew and word.text in CHECK_BOXES and distance(word, area) < 0]
+    for box in boxes:
+        box.askew, box.spaced, box.baseline = False, True, box.centre_y() + (ASCENT - DESCENT) / 2 * box.size
+        del side.bearings[box]
+    return boxes
 
 
 def _is_table(words: list[Word], side: PageWords, others: CentreIndex) -> bool:
