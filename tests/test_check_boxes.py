@@ -1,10 +1,14 @@
 """Check boxes and radio buttons: drawn, fields, glyphs and scanned, and the shapes that only look like them."""
 
+import io
+from pathlib import Path
+
 import numpy as np
 import pikepdf
 import pytest
 from pdfs import HEIGHT, Sheet, all_text, edited
 from pikepdf import Array, Dictionary, Name
+from PIL import Image, ImageDraw, ImageFont
 from scans import scanned
 
 import rubricator
@@ -131,6 +135,28 @@ def test_fields(field, keys):
     assert ANSWERED in text_of(edited(form(field), without(*keys)))
 
 
+def test_fields_with_no_words_beside_them_are_no_furniture():
+    sheet = Sheet()
+    sheet.lines(72, 90)
+    for k in range(3):
+        sheet.canvas.acroForm.checkbox(name=f"box{k}", x=100 + 30 * k, y=400, size=10, checked=k == 1)
+    sheet.lines(72, 500)
+    assert "☐ ☒ ☐" in rubricator.to_markdown(rubricator.parse(sheet.pdf()))
+
+
+@pytest.mark.parametrize("shape", [square, lambda canvas, x: check_field(canvas, x, False)])
+def test_a_hidden_mark_ticks_no_box_and_stays_hidden_text(shape):
+    def unpainted(canvas, x):
+        canvas.saveState()
+        canvas.setFont("Helvetica", 9)
+        canvas.drawString(x + 2, Y + 2, "X", mode=3)
+        canvas.restoreState()
+
+    document = rubricator.parse(form(drawn(shape, unpainted)), include_hidden=True)
+    hidden = [block.text[span.start : span.end] for block in document.blocks for span in block.spans if span.hidden]
+    assert (all_text(document).count("☐"), "".join(hidden).strip()) == (3, "X")
+
+
 def test_a_field_over_a_printed_box_is_one_box():
     def both(canvas, x, is_chosen):
         square(canvas, x)
@@ -190,6 +216,17 @@ def test_a_glyph_that_is_typed_over_is_checked():
 def test_boxes_on_a_scan(mark):
     pytest.importorskip("rapidocr")
     assert "☐ Owner ☒ Tenant ☐ Lodger" in text_of(scanned(form(drawn(square, mark)), tilt=0.6))
+
+
+def test_square_ideographs_on_a_scan_are_no_boxes():
+    path = next(Path("/usr/share/fonts").rglob("NotoSansCJK-Regular.ttc"), None) or pytest.skip("no Chinese font")
+    lines = ["本公司的进口货物应当在港口交付，买方负责办理出口手续。", "口头协议不得变更本合同，人口统计数据见附图。"]
+    picture, file = Image.new("L", (1700, 2200), 255), io.BytesIO()
+    for k, line in enumerate(lines):
+        ImageDraw.Draw(picture).text((150, 300 + 60 * k), line, 0, ImageFont.truetype(path, 32))
+    picture.save(file, "PNG", dpi=(200, 200))
+    text = all_text(rubricator.parse(file.getvalue(), ocr="rapidocr"))
+    assert (text.count("口"), text.count("☐")) == (5, 0)
 
 
 def square_bullets(sheet):

@@ -12,6 +12,7 @@ from rubricator.document.numbering import ARABIC, DOTTED
 from rubricator.geometry import nearest
 from rubricator.layout.line import TextLine
 from rubricator.lettering import LOWER
+from rubricator.read.words import CHECK_BOXES
 from rubricator.structure.figure_text import free_sentences
 from rubricator.structure.furniture.features import is_prominent
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE
@@ -65,6 +66,23 @@ def words_in_mid_page_are_content(style: DocumentStyle, chances: list[float]) ->
             is_inner = _TOP < line.baseline / line.page_height < 1 - _TOP
             if is_inner and 0.98 < line.size / style.body_size < 2:
                 chances[line.index] = 0.0
+
+
+def check_boxes_are_content(style: DocumentStyle, chances: list[float]) -> None:
+    """Boxes with no words on their line hold a form's answers, which furniture would drop."""
+    for line in style.lines:
+        if chances[line.index] > FURNITURE_CHANCE and _is_boxes_alone(line):
+            chances[line.index] = 0.0
+
+
+def check_boxes_are_text(content: Content, verdicts: Verdicts) -> None:
+    for line in content.lines:
+        if _is_boxes_alone(line) and _is_likely(line, STRAY, verdicts):
+            verdicts.move_chance(line.position, STRAY, PARAGRAPH)
+
+
+def _is_boxes_alone(line: TextLine) -> bool:
+    return line.text[0] in CHECK_BOXES and set(line.text.split()).issubset(CHECK_BOXES)
 
 
 def next_row_is_content(style: DocumentStyle, chances: list[float]) -> None:
@@ -209,6 +227,7 @@ OVERRIDES = [
     Override(
         "1 fewer content line lost, and 1 more furniture line left in", on_furniture=words_in_mid_page_are_content
     ),
+    Override("none measured; it keeps the answers of a form", check_boxes_are_content, check_boxes_are_text),
     Override("2 fewer content lines lost", on_furniture=next_row_is_content),
     Override("none on the real sets; it keeps the text of a short note", lone_page_has_content, lone_page_has_text),
     Override("`pages`: text block AP +0.009", on_lines=paragraph_starts_after_blank),
@@ -224,5 +243,10 @@ OVERRIDES = [
     Override("on slides and brochures, sentences on boxes stay text", on_lines=free_sentences),
     Override("none measured; on slides it parts boxes side by side", on_lines=start_each_box),
     Override("none measured; on slides it mends items in large type", on_lines=keep_items_whole),
-    Override("slides, dev split: GAIN2", keep_titles, make_titles_headings, put_text_under_titles),
+    Override(
+        "none measured; on slides the title heads all that follows",
+        keep_titles,
+        make_titles_headings,
+        put_text_under_titles,
+    ),
 ]

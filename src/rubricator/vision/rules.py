@@ -30,10 +30,10 @@ class Print(NamedTuple):
     boxes: list[ScannedBox]
 
 
-def find_print(whitened: MatLike) -> Print:
+def find_print(whitened: MatLike, lifts_boxes: bool = True) -> Print:
     words, line_height = find_words(whitened)
     unruled, graphics = _lift_rules(whitened, words, line_height)
-    boxes = lift_boxes(unruled, line_height)
+    boxes = lift_boxes(unruled, line_height) if lifts_boxes else []
     if graphics or boxes:
         words, line_height = find_words(unruled)
     if (unmarked := _without_pen_strokes(unruled, words, line_height)) is not None:

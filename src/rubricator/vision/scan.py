@@ -12,16 +12,22 @@ from rubricator.arrays import box_areas
 from rubricator.document import Box, Page
 from rubricator.geometry import HeightIndex, Rectangle, turned
 from rubricator.read.page import CURVE, DESCENT, HORIZONTAL, IMAGE, VERTICAL, frame_size, tilt_boxes
+from rubricator.read.pdf.spacing import count_script
 from rubricator.read.pdf.words import apply_rules
+from rubricator.read.scripts import IDEOGRAPHIC
 from rubricator.read.words import Graphic, Outlined, PageWords, Word
 from rubricator.vision.check_boxes import spell_scanned_boxes
 from rubricator.vision.cleanup import Cleaned, Pose, clean
 from rubricator.vision.detections import PICTURE_KINDS, Detect, Detections
-from rubricator.vision.ocr import OcrEngine
+from rubricator.vision.ocr import PADDING, OcrEngine
+from rubricator.vision.ocr.gaps import read_in_parts
+from rubricator.vision.rules import Print, find_print
 from rubricator.vision.selection import holders, select
+from rubricator.vision.strips import cut_strips
 from rubricator.vision.transcribe import transcribe
 
 _SURE_PICTURE = 0.35
+_SAMPLED_LINES, _IDEOGRAPHIC_SHARE = 4, 0.1
 
 
 class Scan(NamedTuple):
@@ -63,6 +69,8 @@ def _read(
     content = PageWords(page, cleaned.pose.turns)
     in_points = blocks._replace(boxes=(blocks.boxes - cleaned.margin) / scale)
     if engine:
+        if cleaned.printed.boxes and _is_ideographic(cleaned.printed, engine):
+            cleaned = cleaned._replace(printed=find_print(cleaned.picture, lifts_boxes=False))
         graphics, _, strips, _ = cleaned.printed
         wanted = np.ones(len(strips.boxes), bool)
         if only:
@@ -81,6 +89,14 @@ def _read(
     if not content.words and not content.page.problem and (engine or not len(blocks.boxes)):
         content.page = replace(page, problem="no_text")
     return Scan(content, in_points)
+
+
+def _is_ideographic(printed: Print, engine: OcrEngine) -> bool:
+    """By its longest lines. Characters such as 口, 日 and 田 have the very shapes of check boxes."""
+    longest = np.ptp(printed.strips.boxes[:, ::2], axis=1).argsort()[-_SAMPLED_LINES:]
+    lines = cut_strips(printed.unruled, printed.strips, longest, PADDING)
+    text = "".join(word.text for line in lines for word in read_in_parts(engine, line))
+    return count_script(text, IDEOGRAPHIC) > _IDEOGRAPHIC_SHARE * len(text)
 
 
 def read_pasted(

@@ -7,9 +7,9 @@ from copy import copy
 from rubricator.geometry import CentreIndex, Rectangle
 from rubricator.read.page import ASCENT, DESCENT, Style
 from rubricator.read.pdf.fonts import is_dingbats, restyled
-from rubricator.read.words import Graphic, Word
+from rubricator.read.words import CHECK_BOXES, Graphic, Word
 
-CHECKED, UNCHECKED = "☒", "☐"
+CHECKED, UNCHECKED = CHECK_BOXES
 MOST_BOXES = 1000  # on a page; more are a drawing's
 _TICKS, _DOTS, _SQUARES = "xX☒×✓✔✕✖✗✘√☓🗴🗸", "•●■◼∎*", "☐☑□❏❐❑❒○◯"
 _OFF_LEVEL, _LABEL_REACH = 0.62, 3.0  # ems
@@ -67,7 +67,7 @@ def is_tick(word: Word) -> bool:
 
 def with_boxes(words: list[Word], boxes: list[CheckBox], ticks: Iterable[Word] = ()) -> list[Word]:
     """The words, with one for each box in place of the signs in it, and less these other ticks."""
-    dropped = {word for box in boxes for word in box.inner}.union(ticks)
+    dropped = {word for box in boxes for word in box.inner if not word.style.hidden}.union(ticks)
     ahead, behind, alone = defaultdict[Word, list[Word]](list), defaultdict[Word, list[Word]](list), []
     for box in sorted(boxes, key=Rectangle.centre_x):
         beside = box.label() or box.before or box.after

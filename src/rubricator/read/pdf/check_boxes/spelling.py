@@ -59,7 +59,8 @@ def _fields(page: DrawnPage, around: Surroundings) -> list[CheckBox]:
             area.right = area.left + (0.0 if around.inside(area) else area.height())
         box = around.box_at(area)
         is_drawn_on = any(area.holds_centre_of(mark) and is_part_of(mark, area) for mark in marks)
-        box.is_checked = button.is_checked or is_drawn_on or any(word.text in "xX" for word in box.inner)
+        is_typed_on = any(word.text in "xX" and is_tick(word) for word in box.inner)
+        box.is_checked = button.is_checked or is_drawn_on or is_typed_on
         boxes.append(box)
     return _uncovered(page, boxes)
 
