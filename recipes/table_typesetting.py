@@ -51,7 +51,11 @@ class Look:
 def choose_look(dice: Dice, is_single: bool) -> Look:
     """Only its frame makes a table of a single column."""
     font, bold = dice.choice(_FONTS)
-    ruling = "grid" if is_single else dice.pick("grid", "rows", "ends", "header", "totals", "totals", "sums", "none")
+    ruling = (
+        "grid"
+        if is_single
+        else dice.pick("grid", "rows", "ends", "header", "totals", "totals", "sums", "groups", "none")
+    )
     is_ruled, size = ruling in ("grid", "rows"), dice.uniform(6.5, 11)
     values_sink = dice.pick(0, 0.5, 1)
     return Look(
@@ -210,6 +214,11 @@ class Typeset:
         if ruling == "grid":
             sheet.rule(xs[-1], ys[0], xs[-1], ys[-1])
         whole = {"grid": [0], "rows": [0], "ends": [0, head, -1], "header": [head] if head else []}
+        if ruling == "groups":
+            whole["groups"] = list(range(head + 1))
+            spanners = [place for place in self.lines if place[0] < head and place[1] < place[3]]
+            for edge in {edge for _, first, _, last in spanners for edge in (first, last + 1)}:
+                sheet.rule(xs[edge], ys[0], xs[edge], ys[-1])
         for top, first, bottom, _ in self.lines:
             whole["ends"] += [top, bottom + 1] if first == 0 and head <= top < bottom else []
         for row in whole.get(ruling, []):

@@ -27,14 +27,14 @@ from rubricator.structure.analyse import judge_document
 from rubricator.structure.lines.style import DocumentStyle
 from rubricator.structure.models import load_models
 
-_plan = partial(Plan, width=56, steps=5000, least_votes=15, low_precision=False)
+_plan = partial(Plan, width=56, steps=5000, least_votes=15, dropout=0.2, low_precision=False)
 PLANS: dict[Subject, Plan] = {
     "regions": _plan(
         ["near 1", "near 2", "group 0", "near 1", "group 1", "near 1"], outputs=2, window=90, windows_a_step=16
     ),
-    "columns": _plan(["near 1", "group 0", "near 1"], outputs=1, window=40, windows_a_step=32, dropout=0.1),
-    "spans": _plan(["self", "group 0", "group 0"], outputs=1, window=80, windows_a_step=16, dropout=0.1),
-    "rows": _plan(["near 1", "near 2", "group 0", "near 1"], outputs=2, window=50, windows_a_step=24, dropout=0.1),
+    "columns": _plan(["near 1", "group 0", "near 1"], outputs=1, window=40, windows_a_step=32, dropout=0.15),
+    "spans": _plan(["self", "group 0", "group 0"], outputs=1, window=80, windows_a_step=16),
+    "rows": _plan(["near 1", "near 2", "group 0", "near 1"], outputs=2, window=50, windows_a_step=24),
 }
 REAL, TYPESET = Weight(1.0, 1.0), Weight(0.3, 0.0)
 # The line network has learned from these two, so its verdicts on them are better than on other pages.

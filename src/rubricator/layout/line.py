@@ -157,3 +157,4 @@ class PageLines:
     # A sideways table is a part of its page with a frame of its own, and the text below it is another.
     later_parts: list["PageLines"] = field(default_factory=list)
     formulas: list[FormulaRow] = field(default_factory=list)
+    hidden_text: str = ""

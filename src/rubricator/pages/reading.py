@@ -16,6 +16,7 @@ from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
 from rubricator.pages.sharing import Reading, in_steps, share_pages
 from rubricator.read.pdf.bookmarks import read_bookmarks
+from rubricator.read.metadata import without_hidden
 from rubricator.read.pdf.information import read_information
 from rubricator.read.pdf.opening import open_pdf, page_count
 from rubricator.read.pdf.pages import read_page
@@ -77,6 +78,9 @@ def _read_pdf(given: Input, options: Options, jobs: int | None, progress: Progre
         tasks = _shrinking(numbers, processes) if processes > 1 else in_steps(numbers, _USUAL_PAGES_A_TASK)
         pages = sorted(share_pages(elsewhere, tasks, processes, progress, here), key=lambda page: page.page.number)
         metadata = given.metadata() if given.metadata else read_information(pdf)
+        if metadata and (hidden_text := " ".join(page.hidden_text for page in pages if page.hidden_text)):
+            shown = " ".join(line.text for page in pages for line in page.lines)
+            metadata = without_hidden(metadata, hidden_text, shown)
         return Reading(pages, read_bookmarks(pdf), page_count=page_count(pdf), metadata=metadata)
 
 
@@ -107,6 +111,7 @@ def _read_open(pdf: PdfDocument, numbers: Sequence[int], include_hidden: bool, p
         if content.outlined and not content.page.problem and not _has_ocr():
             content.page = replace(content.page, problem="needs_ocr")
         pages.append(set_lines(content))
+        pages[-1].hidden_text = content.hidden_text
         if pasted or content.page.problem:
             pages[-1].unread = find_unread(pdf, content, pages[-1])
     return pages

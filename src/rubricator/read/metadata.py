@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from rubricator.document import Metadata
 
 _LONGEST_VALUE = 2000
+_WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]{2,}").findall  # an ideograph is a word by itself
 # A PDF writes D:20240131093000+01'00', and Word 2024-01-31T09:30:00Z. Both may stop after any part.
 _DATE = re.compile(
     r"(?:D:)?(\d{4})(?:-?(\d\d)(?:-?(\d\d)(?:[T ]?(\d\d)(?::?(\d\d)(?::?(\d\d)(?:\.\d+)?)?)?"
@@ -20,6 +23,17 @@ def metadata_of(texts: Sequence[str], created: str, modified: str) -> Metadata |
     tidied = [" ".join(text[:_LONGEST_VALUE].replace("\0", "").lstrip("\ufeff").split()) or None for text in texts]
     values = [*tidied, iso_date(created), iso_date(modified)]
     return Metadata(*values) if any(values) else None
+
+
+def without_hidden(metadata: Metadata, hidden_text: str, shown_text: str) -> Metadata:
+    """A name that is blacked out on the pages is often still in the title. A field that has such a word is withheld."""
+    secrets = _words(hidden_text) - _words(shown_text)
+    fields = ("title", "author", "subject", "keywords")
+    return replace(metadata, **{name: None for name in fields if secrets & _words(getattr(metadata, name) or "")})
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD(text.casefold()))
 
 
 def iso_date(text: str) -> str | None:

@@ -83,6 +83,7 @@ class PageWords:
     bearings: dict[Word, Bearing] = field(default_factory=dict)  # of a PDF's askew words
     formulas: list[FormulaRow] = field(default_factory=list)
     outlined: list[Outlined] = field(default_factory=list)
+    hidden_text: str = ""  # what was left out because a reader cannot see it
 
 
 class Unread(NamedTuple):

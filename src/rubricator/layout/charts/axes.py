@@ -6,7 +6,7 @@ from rubricator.geometry import Rectangle, enclosing
 from rubricator.layout.charts.numbers import Number, value_of
 from rubricator.layout.charts.plot import Plot, plot_at, transposed
 from rubricator.layout.runs import BY_LEFT, Run, box_of
-from rubricator.read.page import HORIZONTAL, VERTICAL
+from rubricator.read.page import FRAME, HORIZONTAL, VERTICAL
 from rubricator.read.words import Graphic
 
 _FEWEST_TICKS, _MOST_AXES = 3, 48
@@ -19,10 +19,19 @@ def plots_by_axes(numbers: list[Number], runs: list[Run], graphics: list[Graphic
     plots: list[Plot] = []
     ticks: list[Number]
     for ticks in _find_axes(numbers)[:_MOST_AXES]:
-        plot = _plot_of(ticks, runs, graphics)
+        plot = None if _are_in_cells(ticks, graphics) else _plot_of(ticks, runs, graphics)
         if plot is not None:
             plots.append(plot)
     return plots
+
+
+def _are_in_cells(ticks: list[Number], graphics: list[Graphic]) -> bool:
+    """A table may frame each of its cells. A chart's frame holds all of its ticks, or none."""
+    framed = 0
+    for graphic in graphics:
+        if graphic.kind == FRAME:
+            framed += graphic.holds_centre_of(ticks[0]) != graphic.holds_centre_of(ticks[1])
+    return framed >= 2
 
 
 def _find_axes(numbers: list[Number]) -> list[list[Number]]:

@@ -1,6 +1,7 @@
 """What the picture of a small shape shows: a square or a ring, and what is in it."""
 
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -72,15 +73,24 @@ def _is_squarish(ink: Flags) -> bool:
 
 
 def _is_ring(ink: Flags) -> bool:
-    down, across = np.linspace(-1, 1, len(ink))[:, None], np.linspace(-1, 1, ink.shape[1])
+    quarters, band, sectors = _circle_in(*ink.shape)
+    corners = [ink[quarter] for quarter in quarters]
+    inked = [np.count_nonzero(corner) for corner in corners]
+    # A cross may reach the corners too, but fills little of them.
+    if any(count > 0.45 * len(corner) for count, corner in zip(inked, corners, strict=True)):
+        return False
+    return sum(inked) <= 0.3 * sum(map(len, corners)) and len(set(sectors[ink & band].tolist())) >= _SECTORS
+
+
+@lru_cache(64)
+def _circle_in(height: int, width: int) -> tuple[list[Flags], Flags, NDArray[np.int_]]:
+    """The four corners that a circle leaves free, the band that it runs in, and each pixel's sector."""
+    down, across = np.linspace(-1, 1, height)[:, None], np.linspace(-1, 1, width)
     radius = np.hypot(down, across)
     corners = (radius > 1.13) & (radius < 1.27) & (np.maximum(np.abs(down), np.abs(across)) > 0.92)
     quarters = [corners & (down * up > 0) & (across * left > 0) for up in (1, -1) for left in (1, -1)]
-    # A cross may reach the corners too, but fills little of them.
-    if any(ink[quarter].sum() > 0.45 * quarter.sum() for quarter in quarters) or ink[corners].mean() > 0.3:
-        return False
-    angles = np.arctan2(down, across)[ink & (radius > 0.85) & (radius < 1.1)]
-    return len(set((angles % (2 * np.pi) * _SECTORS / (2 * np.pi)).astype(int).tolist())) >= _SECTORS
+    sectors = (np.arctan2(down, across) % (2 * np.pi) * _SECTORS / (2 * np.pi)).astype(int)
+    return quarters, (radius > 0.85) & (radius < 1.1), sectors
 
 
 def _is_square(ink: Flags) -> bool:

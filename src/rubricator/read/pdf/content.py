@@ -37,7 +37,7 @@ from rubricator.read.pdf.tilted import level_baselines
 from rubricator.read.pdf.twins import with_dropped_twins
 from rubricator.read.pdf.visibility import mark_hidden
 from rubricator.read.pdf.word_gaps import join_single_glyphs, part_tight_words
-from rubricator.read.pdf.words import apply_rules, cut_words, share_styles, without_unread
+from rubricator.read.pdf.words import apply_rules, cut_words, places_of, share_styles, without_unread
 from rubricator.read.scripts import BACKWARD, IDEOGRAPHIC
 from rubricator.read.words import FormulaRow, Graphic, PageWords, Word
 
@@ -63,6 +63,8 @@ def read_content(loaded: LoadedPage, objects: list[PageObject], include_hidden: 
         loaded.turn_to(loaded.rotation)
     content = PageWords(loaded.shown, (loaded.rotation - frame.turns) % 4, words, bearings=bearings, formulas=formulas)
     content.graphics = _without_marks(graphics, loaded, objects, frame)
+    if shown is not characters and not include_hidden:
+        content.hidden_text = _hidden_text(page)
     content.outlined = find_outlined(page, content.graphics)
     if problem := find_problem(page, content, text, layer, bool(false_text)):
         content.page = replace(loaded.shown, problem=problem)
@@ -117,6 +119,12 @@ def _mark_characters(page: DrawnPage) -> Layer:
     mark_struck(page, [page.characters.frame.place(box) for box in page.loaded.annotations.strikes])
     mark_doubles(page)
     return layer
+
+
+def _hidden_text(page: DrawnPage) -> str:
+    """Each word that is hidden in whole or in part."""
+    hidden = set(page.characters.having(HIDDEN))
+    return " ".join(word.text for word in page.words if not hidden.isdisjoint(places_of([word]))) if hidden else ""
 
 
 def _styled_words(

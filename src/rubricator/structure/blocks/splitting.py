@@ -7,7 +7,7 @@ from rubricator.layout.line import PageLines
 from rubricator.read.words import EQUATION_NUMBER
 from rubricator.structure.blocks.text_block import TextBlock
 from rubricator.structure.lines.openings import has_stacked_number
-from rubricator.structure.tables.joining import append_table, goes_on, is_continuation_notice
+from rubricator.structure.tables.joining import append_table, goes_on, is_continuation_notice, is_note_of_units
 
 _NOTICE_LINES = 4
 
@@ -75,5 +75,7 @@ def join_tables(blocks: list[TextBlock], pages: list[PageLines]) -> list[TextBlo
 
 def _may_interrupt_table(block: TextBlock) -> bool:
     if block.role in FURNITURE or block.role == "footnote":
+        return True
+    if len(block.lines) == 1 and block.lines[0].new_page and is_note_of_units(block.lines[0].text):
         return True
     return is_continuation_notice(" ".join([line.text for line in block.lines[:_NOTICE_LINES]]))

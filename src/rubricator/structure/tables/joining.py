@@ -11,6 +11,7 @@ from rubricator.structure.tables.refitting import take_columns
 
 CONTINUED = r"(?:continued|cont['’]?d|cont\.|suite|fortsetzung|continuación|continuação|segue|vervolg)"
 _NOTICE = rf"(?i)\b{CONTINUED}(?: (?:on|from) (?:the )?\w+ page)?\W*$"
+_UNITS = r"(?i)\(.*\b(?:thousand|mill?i|billion|tausend|miles|000).*\)"
 _LONGEST_NOTICE = 200
 _LOW_ON_THE_PAGE = 0.6
 
@@ -18,6 +19,11 @@ _LOW_ON_THE_PAGE = 0.6
 def is_continuation_notice(text: str) -> bool:
     """Whether a text is one such as "Table 3 (continued)", which may stand between the parts of a table."""
     return len(text) < _LONGEST_NOTICE and bool(re.search(_NOTICE, text))
+
+
+def is_note_of_units(text: str) -> bool:
+    """Whether a text is one such as "(In millions)", which a statement may repeat without the rest of its header."""
+    return len(text) < _LONGEST_NOTICE and bool(re.fullmatch(_UNITS, text))
 
 
 def goes_on(earlier: Table, later: Table, pages: list[PageLines]) -> bool:
@@ -29,7 +35,9 @@ def goes_on(earlier: Table, later: Table, pages: list[PageLines]) -> bool:
     if is_as_wide and _repeated_header(earlier, later):
         return True
     page = pages[last.line.page_index]
-    if last.bottom < _LOW_ON_THE_PAGE * frame_size(page.page, page.turns)[1] or later.header_rows > 0:
+    # A lone "(In millions)" or a section's label names no columns.
+    has_own_header = any(cell.last > 0 for cell in later.cells if cell.top < later.header_rows)
+    if last.bottom < _LOW_ON_THE_PAGE * frame_size(page.page, page.turns)[1] or has_own_header:
         return False
     return (is_as_wide and _are_aligned(earlier, later)) or take_columns(earlier, later)
 
