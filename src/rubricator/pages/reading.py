@@ -15,8 +15,8 @@ from rubricator.layout.packing import PackedPage
 from rubricator.options import Options
 from rubricator.pages.pasted import find_unread
 from rubricator.pages.sharing import Reading, in_steps, share_pages
-from rubricator.read.pdf.bookmarks import read_bookmarks
 from rubricator.read.metadata import without_hidden
+from rubricator.read.pdf.bookmarks import read_bookmarks
 from rubricator.read.pdf.information import read_information
 from rubricator.read.pdf.opening import open_pdf, page_count
 from rubricator.read.pdf.pages import read_page
