@@ -106,3 +106,17 @@ def test_languages(code):
 def test_no_language_where_it_is_unsure():
     assert {language(), language("Invoice 12"), language("12 34 56 " * 50), language("Qwrt zxcv plmk " * 50)} == {None}
     assert language(SENTENCES["de"], SENTENCES["fr"]) is None
+
+
+def test_a_name_that_is_blacked_out_does_not_come_back_in_the_metadata():
+    def describe(pdf):
+        pdf.trailer.Info = pdf.make_indirect(pikepdf.Dictionary(Title="Offer to Kelvora", Author="The buyer"))
+
+    sheet = Sheet()
+    right = sheet.text(72, sheet.lines(72, 100), "The buyer of the goods is ")
+    sheet.text(right, 152, "Kelvora")
+    sheet.box(right - 1, 140, right + 45, 156)
+    pdf = edited(sheet.pdf(), describe)
+    assert "Kelvora" not in rubricator.to_json(rubricator.parse(pdf))
+    assert rubricator.parse(pdf).metadata.author == "The buyer"
+    assert rubricator.parse(pdf, include_hidden=True).metadata.title == "Offer to Kelvora"

@@ -16,7 +16,7 @@ from rubricator.read.words import CHECK_BOXES
 from rubricator.structure.figure_text import free_sentences
 from rubricator.structure.furniture.features import is_prominent
 from rubricator.structure.furniture.roles import FURNITURE_CHANCE
-from rubricator.structure.furniture.table_heads import table_heads_are_content
+from rubricator.structure.furniture.table_rows import table_rows_are_content
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.cut_sentences import resume_cut_sentences
 from rubricator.structure.lines.note_areas import mark_note_areas
@@ -229,7 +229,9 @@ OVERRIDES = [
         "1 fewer content line lost, and 1 more furniture line left in", on_furniture=words_in_mid_page_are_content
     ),
     Override("none measured; it keeps the answers of a form", check_boxes_are_content, check_boxes_are_text),
-    Override("GAIN", on_furniture=table_heads_are_content),
+    Override(
+        "none measured; it keeps a statement's years and a ledger's last row", on_furniture=table_rows_are_content
+    ),
     Override("2 fewer content lines lost", on_furniture=next_row_is_content),
     Override("none on the real sets; it keeps the text of a short note", lone_page_has_content, lone_page_has_text),
     Override("`pages`: text block AP +0.009", on_lines=paragraph_starts_after_blank),

@@ -1,4 +1,4 @@
-"""A table's header near the top of a page, such as a statement's years, is easily taken for a running head."""
+"""A table's header or last row near a page's edge, such as a statement's years, is easily taken for furniture."""
 
 from rubricator.geometry import split_at_gaps
 from rubricator.layout.line import TextLine
@@ -9,19 +9,20 @@ from rubricator.structure.lines.style import DocumentStyle
 _NEXT_EMS, _ROWS_TRIED = 2.4, 5
 
 
-def table_heads_are_content(style: DocumentStyle, chances: list[float]) -> None:
-    """They are if each label stands over a number of a row close below."""
+def table_rows_are_content(style: DocumentStyle, chances: list[float]) -> None:
+    """A line is a row if its parts line up with the numbers of a row close below or above."""
     lines = style.lines
     for k, chance in enumerate(chances):
         if chance > FURNITURE_CHANCE and (line := lines[k]).gaps > 0 and not line.apart:
-            below = [one for one in lines[k + 1 : k + 1 + _ROWS_TRIED] if one.page_index == line.page_index]
-            is_close = bool(below) and 0 < below[0].baseline - line.baseline < _NEXT_EMS * below[0].size
-            if is_close and any(chances[row.index] <= FURNITURE_CHANCE and _heads(line, row) for row in below):
-                chances[k] = 0.0
+            for side in (lines[k + 1 : k + 1 + _ROWS_TRIED], lines[max(k - _ROWS_TRIED, 0) : k][::-1]):
+                rows = [row for row in side if row.page_index == line.page_index]
+                is_close = bool(rows) and abs(rows[0].baseline - line.baseline) < _NEXT_EMS * rows[0].size
+                if is_close and any(chances[row.index] <= FURNITURE_CHANCE and _lines_up(line, row) for row in rows):
+                    chances[k] = 0.0
 
 
-def _heads(line: TextLine, row: TextLine) -> bool:
-    """The first label may be that of the rows."""
+def _lines_up(line: TextLine, row: TextLine) -> bool:
+    """The line's first part may be a label."""
     if row.gaps < 2:
         return False
     cells = split_at_gaps(row.words, False, RUN_GAP * row.size)[1:]
