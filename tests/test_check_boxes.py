@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from scans import scanned
 
 import rubricator
-from rubricator.read.check_boxes.ink import read_ink
+from rubricator.read.pdf.check_boxes.ink import read_ink
 
 CHOICES = ["Owner", "Tenant", "Lodger"]
 ANSWERED = "The applicant is the: ☐ Owner ☒ Tenant ☐ Lodger"

@@ -230,7 +230,8 @@ OVERRIDES = [
     ),
     Override("none measured; it keeps the answers of a form", check_boxes_are_content, check_boxes_are_text),
     Override(
-        "none measured; it keeps a statement's years and a ledger's last row", on_furniture=table_rows_are_content
+        "none on the dev split; it keeps a statement's years and a ledger's last row",
+        on_furniture=table_rows_are_content,
     ),
     Override("2 fewer content lines lost", on_furniture=next_row_is_content),
     Override("none on the real sets; it keeps the text of a short note", lone_page_has_content, lone_page_has_text),

@@ -6,9 +6,9 @@ import numpy as np
 
 from rubricator.arrays import Array
 from rubricator.geometry import Rectangle
-from rubricator.read.check_boxes.ink import Inside, read_ink
-from rubricator.read.check_boxes.text import MOST_BOXES, Surroundings, is_tick, with_boxes
 from rubricator.read.page import IMAGE
+from rubricator.read.pdf.check_boxes.ink import Inside, read_ink
+from rubricator.read.pdf.check_boxes.text import MOST_BOXES, Surroundings, is_tick, with_boxes
 from rubricator.read.words import PageWords
 from rubricator.vision.ink import PAPER, Marks, binarise, find_marks
 
@@ -43,7 +43,7 @@ def _read_box(picture: Array, marks: Marks, mark: int) -> ScannedBox | None:
     side = min(right - left, bottom - top)
     # A letter has others close to it, and so has a comb's cell.
     band, reach = marks.labels[top + side // 4 : bottom - side // 4], int(_WIDE_GAP * side)
-    beside = band[:, max(left - reach, 0) : left].any(axis=0)[::-1], band[:, right : right + reach].any(axis=0)
+    beside = band[:, max(left - reach, 0) : left][:, ::-1].any(axis=0), band[:, right : right + reach].any(axis=0)
     gaps = [int(columns.argmax()) for columns in beside if columns.any()]
     if (len(gaps) == 2 and max(gaps) < 0.3 * side) or min(gaps, default=side) < _LEAST_GAP * side:
         return None

@@ -159,7 +159,7 @@ def _are_axis_titles(row: list[_Header], page: _Page) -> bool:
 
 def _column_under(header: _Header, reach: float, foot: float, page: _Page) -> list[Word]:
     """The nearest word of each row, down to the first wide blank or running text."""
-    size, column, last = header.lines[0].size, [], foot
+    size, column, last = header.lines[0].size, list[Word](), foot
     below = page.words_in(header.x - reach, foot, header.x + reach, foot + _BODY_DEPTH * size)
     for words in split_at_gaps(below, True, -0.3 * size):
         word = min(words, key=lambda word: abs(word.centre_x() - header.x))

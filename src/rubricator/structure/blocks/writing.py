@@ -17,8 +17,8 @@ from rubricator.read.words import Word
 from rubricator.structure.blocks.addresses import is_cut_address
 from rubricator.structure.blocks.hyphens import join_hyphens
 from rubricator.structure.blocks.text_block import TextBlock
+from rubricator.structure.blocks.typed_text import typed_lines
 from rubricator.structure.captions import tie_captions
-from rubricator.structure.code.typed_text import typed_lines
 from rubricator.structure.footnotes import tie_footnotes
 from rubricator.structure.lines.style import DocumentStyle
 

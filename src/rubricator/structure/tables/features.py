@@ -23,7 +23,7 @@ _ALIGNED = 1.5
 _REACH_EMS, _MOST_NEIGHBOURS, _MOST_RULES = 8.0, 14, 12
 _ROLES = "table paragraph list_item heading caption figure formula contents_entry footnote form signature".split()
 _CHANCES: list[str] = [f"chance_{role}" for role in _ROLES]
-_CLASSES: list[int] = [CLASSES.index(role) for role in _ROLES]  # type: ignore[arg-type]
+_CLASSES: list[int] = [CLASSES.index(role) for role in _ROLES]
 
 
 @final

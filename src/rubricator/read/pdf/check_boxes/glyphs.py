@@ -5,11 +5,11 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from rubricator.read.check_boxes.ink import Inside
-from rubricator.read.check_boxes.text import CHECKED, MOST_BOXES, UNCHECKED
 from rubricator.read.pdf.binding import Function
 from rubricator.read.pdf.characters import Characters
+from rubricator.read.pdf.check_boxes.ink import Inside
 from rubricator.read.pdf.check_boxes.pictures import BoxPictures
+from rubricator.read.pdf.check_boxes.text import CHECKED, MOST_BOXES, UNCHECKED
 from rubricator.read.pdf.fonts import is_dingbats
 from rubricator.read.words import Word
 

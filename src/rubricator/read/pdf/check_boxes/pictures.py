@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from rubricator.geometry import Rectangle
-from rubricator.read.check_boxes.ink import Ink, read_ink
-from rubricator.read.check_boxes.text import MOST_BOXES
+from rubricator.read.pdf.check_boxes.ink import Ink, read_ink
+from rubricator.read.pdf.check_boxes.text import MOST_BOXES
 from rubricator.read.pdf.drawing import draw_in_colour
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.objects import has_vast_bitmap

@@ -4,9 +4,14 @@ from contextlib import closing
 from functools import cache, partial
 
 from rubricator.geometry import CentreIndex, Rectangle
-from rubricator.read.check_boxes.choice import Shape, choose_boxes, possible_box
-from rubricator.read.check_boxes.ink import Inside
-from rubricator.read.check_boxes.text import (
+from rubricator.read.page import CURVE, FILL, FRAME, IMAGE, bounded_scale
+from rubricator.read.pdf.characters import Characters
+from rubricator.read.pdf.check_boxes.choice import Shape, choose_boxes, possible_box
+from rubricator.read.pdf.check_boxes.glyphs import spell_box_glyphs
+from rubricator.read.pdf.check_boxes.ink import Inside
+from rubricator.read.pdf.check_boxes.pictures import BoxPictures
+from rubricator.read.pdf.check_boxes.squares import LARGEST
+from rubricator.read.pdf.check_boxes.text import (
     CHECKED,
     MOST_BOXES,
     UNCHECKED,
@@ -18,11 +23,6 @@ from rubricator.read.check_boxes.text import (
     with_boxes,
     without_boxes,
 )
-from rubricator.read.page import CURVE, FILL, FRAME, IMAGE, bounded_scale
-from rubricator.read.pdf.characters import Characters
-from rubricator.read.pdf.check_boxes.glyphs import spell_box_glyphs
-from rubricator.read.pdf.check_boxes.pictures import BoxPictures
-from rubricator.read.pdf.check_boxes.squares import LARGEST
 from rubricator.read.pdf.drawing import cut_out, opaque_pixels
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.graphics import is_filled

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rubricator.geometry import Rectangle
-from rubricator.read.check_boxes.ink import Ink, Inside
-from rubricator.read.check_boxes.text import CheckBox, Surroundings, is_tick, widened
+from rubricator.read.pdf.check_boxes.ink import Ink, Inside
+from rubricator.read.pdf.check_boxes.text import CheckBox, Surroundings, is_tick, widened
 
 _SMALLEST_EMS, _SMALLEST_LONE_EMS, _LARGEST_EMS = 0.56, 0.7, 2.6
 _SAME_SIZE, _SAME_SHADE = 1.15, 14

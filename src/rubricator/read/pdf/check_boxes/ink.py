@@ -37,7 +37,7 @@ def read_ink(picture: Pixels, margin: int) -> Ink | None:
     paper = _usual(_rim(picture))
     inked: Flags = np.abs(picture.astype(np.int16) - paper) > _EDGE_CONTRAST
     ink = inked[margin:-margin, margin:-margin]
-    rows, columns = _extent(ink.any(axis=1)), _extent(ink.any(axis=0))
+    rows, columns = _extent(ink.max(axis=1)), _extent(ink.max(axis=0))
     if not ink.any():
         return None
     if _is_squarish(ink[rows, columns]) and _is_ring(ink[rows, columns]):
@@ -69,13 +69,13 @@ def _extent(flags: Flags) -> slice:
 
 
 def _is_squarish(ink: Flags) -> bool:
-    return min(ink.shape) >= _FEWEST_PIXELS and max(ink.shape) < _MOST_OBLONG * min(ink.shape)
+    return bool(min(ink.shape) >= _FEWEST_PIXELS and max(ink.shape) < _MOST_OBLONG * min(ink.shape))
 
 
 def _is_ring(ink: Flags) -> bool:
     quarters, band, sectors = _circle_in(*ink.shape)
     corners = [ink[quarter] for quarter in quarters]
-    inked = [np.count_nonzero(corner) for corner in corners]
+    inked = [int(np.count_nonzero(corner)) for corner in corners]
     # A cross may reach the corners too, but fills little of them.
     if any(count > 0.45 * len(corner) for count, corner in zip(inked, corners, strict=True)):
         return False
