@@ -230,7 +230,7 @@ OVERRIDES = [
     ),
     Override("none measured; it keeps the answers of a form", check_boxes_are_content, check_boxes_are_text),
     Override(
-        "none on the dev split; it keeps a statement's years and a ledger's last row",
+        "none on the dev split; it keeps a statement's years",
         on_furniture=table_rows_are_content,
     ),
     Override("2 fewer content lines lost", on_furniture=next_row_is_content),
