@@ -70,9 +70,21 @@ def _add_column(header: list[list[str]], place: int, label: str) -> None:
 
 def statement(words: Words, dice: Dice) -> Contents:
     year = int(words.say("year"))
-    years, parts = [str(year - k) for k in range(dice.pick(2, 2, 3))], words.several("header", dice.randint(2, 4))
+    years, parts = (
+        [str(year - k) for k in range(dice.pick(2, 2, 3))],
+        words.several("header", dice.pick(2, 3, 3, 3, 4, 5)),
+    )
     columns = dice.pick(
-        [""], [""], [""], years, years, parts, parts, [words.say("header"), "%"], [words.topic(), *parts[:1], "%"]
+        [""],
+        [""],
+        [""],
+        years,
+        years,
+        parts,
+        parts,
+        parts,
+        [words.say("header"), "%"],
+        [words.topic(), *parts[:1], "%"],
     )
     groups = dice.randint(1, 6) if len(columns) == 1 else dice.pick(1, 2, 2, 2, 3)
     header = _statement_header(words, dice, groups, columns)

@@ -19,12 +19,12 @@ from rubricator.learn.fit import Sample
 from rubricator.learn.generate.dice import Dice
 from rubricator.networks.network import Inputs
 from rubricator.structure.analyse import Judged
-from rubricator.structure.lines.verdicts import HEADING, LIST_ITEM, PARAGRAPH, TABLE, Verdicts
+from rubricator.structure.lines.verdicts import CLASSES, TABLE, Verdicts
 from rubricator.structure.tables.features import region_inputs
 from rubricator.structure.tables.regions import pages_to_search
 
 UNKNOWN = -1
-_SPOILED_SHARE, _UNSURE_WEIGHT = 0.6, 0.2
+_SPOILED_SHARE, _UNSURE_WEIGHT = 0.6, 0.12
 _MOST_MISPLACED = 0.3  # of the pieces on either side of a cut
 
 
@@ -68,7 +68,7 @@ def _spoil(verdicts: Verdicts, lines: list[TextLine], dice: Dice) -> None:
     """The line network has learned from these publishers. It is wrong more often on others, and for long stretches."""
     for _ in range(dice.randint(1, 4)):
         first = dice.randrange(len(lines))
-        other = dice.pick(PARAGRAPH, PARAGRAPH, LIST_ITEM, HEADING)
+        other = CLASSES.index(dice.pick("paragraph", "paragraph", "list_item", "heading", "contents_entry", "figure"))
         for line in lines[first : first + dice.pick(1, 2, 5, 40)]:
             chances = verdicts.roles[line.position]
             chances[[TABLE, other]] = chances[[other, TABLE]]

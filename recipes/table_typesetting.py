@@ -40,6 +40,7 @@ class Look:
     text_sinks: float
     header_is_centred: bool
     spanners_align: float
+    centres_on_text: bool  # a spanner is centred over the text of its columns, not over their cells
     values_align: float
     hanging: float
     signs_apart: bool
@@ -75,6 +76,7 @@ def choose_look(dice: Dice, is_single: bool) -> Look:
         text_sinks=0.5 if values_sink == 0.5 else 0,
         header_is_centred=dice.chance(0.55),
         spanners_align=dice.pick(0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0, 1),
+        centres_on_text=dice.chance(0.5),
         values_align=dice.pick(1, 1, 1, 0.5, 0),
         hanging=dice.pick(0, 0, size),
         signs_apart=dice.chance(0.7),
@@ -180,9 +182,17 @@ class Typeset:
             if look.leaders and first == 0 and not in_header and number == len(lines) - 1 and self.is_numeric[-1]:
                 spare_width = room - self._hanging(place) - stringWidth(line, font, look.size)
                 line += " ." * int(spare_width / stringWidth(" .", font, look.size))
+            if look.centres_on_text and in_header and last > first and align == 0.5 and look.values_align == 1:
+                left = self.edges[first] + (look.gap + self._blank_in(first)) / 2
             x = left + align * (room - stringWidth(line, font, look.size)) + self._hanging(place) * (number > 0)
             texts.append(_Text(baseline, x, line, "ZapfDingbats" if line == TICK else font))
         return texts
+
+    def _blank_in(self, column: int) -> float:
+        """What the widest of a column's own lines leaves of its room."""
+        place = 0, column, 0, column
+        own = [line for (_, first, _, last), lines in self.lines.items() if first == last == column for line in lines]
+        return self._room(place) - max((stringWidth(line, self.look.font, self.look.size) for line in own), default=0)
 
     def draw(self, sheet: "Sheet", x: float, y: float) -> LabelledTable:
         look, head = self.look, self.contents.head

@@ -38,8 +38,8 @@ PLANS: dict[Subject, Plan] = {
 }
 REAL, TYPESET = Weight(1.0, 1.0), Weight(0.3, 0.0)
 # The line network has learned from these two, so its verdicts on them are better than on other pages.
-KNOWN_PAGE, GENERATED = Weight(0.3, 0.5), Weight(0.15, 0.0)
-TYPESET_PAGES, GENERATED_DOCUMENTS, VARIANTS = 2500, 150, 2
+KNOWN_PAGE, GENERATED = Weight(0.3, 0.5), Weight(0.5, 0.0)
+TYPESET_PAGES, GENERATED_DOCUMENTS, VARIANTS = 2500, 400, 2
 _TABLE, _FORM = ROLES.index("table"), ROLES.index("form")
 
 Samples = Iterator[tuple[Subject, Sample]]
@@ -86,7 +86,7 @@ def all_samples(corpus: Path) -> Samples:
     for entry, labels in labelled("train", "page_blocks"):
         yield from of_example(page_example(entry, labels, corpus, 0), KNOWN_PAGE, dice)
     for seed in range(GENERATED_DOCUMENTS):
-        pdf, document = generate(20_000 + seed)
+        pdf, document = generate(20_000 + seed, "contract" if seed % 2 else None)
         yield from of_example(Example.from_document(pdf_pages(pdf, "generated"), document), GENERATED, dice)
 
 

@@ -18,7 +18,14 @@ def choose_gutters(
     if not gutters:
         return []
     scores: list[float] = table_network("columns")(gutter_inputs(gutters, text_rows, level_rules, area))[:, 0].tolist()
-    return [gutters[k] for k in sorted({_clearest_near(gutters, k) for k in range(len(gutters)) if scores[k] > 0})]
+    chosen: list[int] = [k for k in range(len(gutters)) if scores[k] > 0 or _is_wall(gutters[k], area)]
+    return [gutters[k] for k in sorted({_clearest_near(gutters, k) for k in chosen})]
+
+
+def _is_wall(gutter: Gutter, area: Rectangle) -> bool:
+    """A rule from top to bottom, with words on both sides, parts two columns however narrow they are."""
+    has_words = gutter.before.within > gutter.before.signs and gutter.after.within > gutter.after.signs
+    return has_words and gutter.crossed == 0 and gutter.ruled > area.height()
 
 
 def _clearest_near(gutters: list[Gutter], place: int) -> int:

@@ -73,8 +73,12 @@ def span_inputs(choices: list[Choice], grid: Grid) -> Inputs:
         above, below = _facing(piece, grid, -1), _facing(piece, grid, 1)
         over, under = _rule_near(piece, grid, -1), _rule_near(piece, grid, 1)
         labels, next_labels = _labels_below(piece, grid, 0), _labels_below(piece, grid, 1)
+        period = _period_of(labels, piece.first)
         for first, last in choice.spans:
             _add_piece(row, piece, grid)
+            row.add("has_period", period > 0)
+            row.add("fits_period", period == last - first + 1)
+            row.add("is_under_period", period > last - first + 1)
             _add_room(row, choice, first, last, grid)
             _add_place(row, piece, first, last, grid)
             _add_facing(row, piece, above, first, last, _ABOVE)
@@ -120,6 +124,16 @@ def _labels_below(piece: Piece, grid: Grid, passed: int) -> list[str]:
                     labels[other.first] = other.text
                 counts[other.first] += 1
     return labels
+
+
+def _period_of(labels: list[str], column: int) -> int:
+    """After how many columns this column's label comes again, or 0."""
+    for distance in range(1, min(len(labels), _REACH) if labels[column] else 0):
+        if column + distance < len(labels) and labels[column + distance] == labels[column]:
+            return distance
+        if column >= distance and labels[column - distance] == labels[column]:
+            return distance
+    return 0
 
 
 def _add_piece(row: FeatureRows, piece: Piece, grid: Grid) -> None:

@@ -151,6 +151,14 @@ def _count_aligned(runs: list[Extent], others: list[Extent]) -> int:
     return count
 
 
+def is_next_row(line: TextLine, before: TextLine) -> bool:
+    """Whether it has three or more runs, close under those of the line before and in the same size."""
+    if line.gaps < 2 or not 0 < line.baseline - before.baseline < 3 * line.size or line.size != before.size:
+        return False
+    runs = _runs(line)
+    return _count_aligned(runs, _runs(before)) >= max(len(runs) - 1, 2)
+
+
 def _count_bridged(runs: list[Extent], others: list[Extent]) -> int:
     """Of the gaps between the runs, those that one of the others lies right across."""
     count, other = 0, 0

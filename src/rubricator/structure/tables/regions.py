@@ -13,7 +13,7 @@ from rubricator.structure.captions import label_kind
 from rubricator.structure.lines.content import Content
 from rubricator.structure.lines.verdicts import TABLE, Verdicts
 from rubricator.structure.tables.clause_lists import is_clause_list
-from rubricator.structure.tables.features import region_inputs
+from rubricator.structure.tables.features import is_next_row, region_inputs
 
 _CONCEIVABLE, _FEWEST_ROWS = 0.04, 3
 _MOST_PASSED, _NEAR = 3, 3  # lines
@@ -38,9 +38,13 @@ def find_tables(content: Content, verdicts: Verdicts) -> list[FoundTable]:
         own, start = scores[start : start + len(lines)], start + len(lines)
         page = content.style.pages[lines[0].page_index]
         in_table: list[float] = own[:, 0].tolist()
+        starts: list[float] = own[:, 1].tolist()
         for k in range(len(lines)):
             in_table[k] += _SECOND_OPINION * verdicts.chance(lines[k].position, TABLE)
-        for found in _tables_on_page(lines, page, in_table, own[:, 1].tolist()):
+            # Half a table misleads more than none, so one does not stop while its rows go on.
+            if k > 0 and in_table[k] <= 0 < in_table[k - 1] and is_next_row(lines[k], lines[k - 1]):
+                in_table[k], starts[k] = _SURE, -_SURE
+        for found in _tables_on_page(lines, page, in_table, starts):
             if (
                 (tables and _follows(found, tables[-1]))
                 or _is_captioned(found, content)
