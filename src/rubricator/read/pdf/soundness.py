@@ -7,7 +7,7 @@ from rubricator.read.page import CURVE, IMAGE
 from rubricator.read.pdf.drawing import draw_without_text
 from rubricator.read.pdf.drawn_page import DrawnPage
 from rubricator.read.pdf.encodings import is_garbled
-from rubricator.read.pdf.objects import has_vast_bitmap
+from rubricator.read.pdf.objects import BITMAP, has_vast_bitmap
 from rubricator.read.pdf.outlines import count_segments
 from rubricator.read.pdf.suspects import Layer
 from rubricator.read.preview import text_shown
@@ -40,6 +40,8 @@ def find_problem(
         problem = "needs_ocr"
     elif count < _MOST_TYPED and layer == Layer.NONE:
         images = [graphic for graphic in content.graphics if graphic.kind == IMAGE]
+        if count:  # A gradient behind typed text is no scan, and is slow to draw.
+            images = [image for image in images if page.objects[image.depth].kind == BITMAP]
         covered = sum(image.area() for image in images) / (content.page.width * content.page.height)
         if not count:
             drawn = covered > _SMALLEST_PICTURE or _may_draw_letters(page, content)
