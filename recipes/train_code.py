@@ -1,4 +1,4 @@
-"""Train the shipped network that finds code listings, and measure it on the dev split. See docs/models.md."""
+"""Train the shipped network that finds code listings, and measure it. See docs/models.md."""
 
 import argparse
 from collections import Counter
@@ -105,11 +105,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder that gather.py has filled")
     parser.add_argument("--measure", action="store_true", help="only measure the shipped network")
+    parser.add_argument("--split", choices=("dev", "test"), default="dev", help="the one to measure on")
     options = parser.parse_args()
     torch.set_num_threads(1)
     if not options.measure:
         train(chain(real_examples(options.corpus, "train"), generated_examples())).save(SHIPPED / "code.npz")
-    print(figures(real_examples(options.corpus, "dev")))
+    print(figures(real_examples(options.corpus, options.split)))
 
 
 if __name__ == "__main__":
