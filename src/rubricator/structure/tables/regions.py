@@ -11,7 +11,7 @@ from rubricator.layout.tables.networks import table_network
 from rubricator.networks.shards import score_in_shards
 from rubricator.structure.captions import label_kind
 from rubricator.structure.lines.content import Content
-from rubricator.structure.lines.verdicts import TABLE, Verdicts
+from rubricator.structure.lines.verdicts import HEADING, TABLE, Verdicts
 from rubricator.structure.tables.clause_lists import is_clause_list
 from rubricator.structure.tables.features import is_next_row, region_inputs
 
@@ -20,6 +20,7 @@ _MOST_PASSED, _NEAR = 3, 3  # lines
 # Scores of the region network.
 _SURE, _SURELY_OUTSIDE = 1.5, -4.0
 _SECOND_OPINION = 2.0  # what the line network adds to one when it is certain
+_FOR_A_TITLE = 10.0
 
 
 class FoundTable(NamedTuple):
@@ -41,6 +42,9 @@ def find_tables(content: Content, verdicts: Verdicts) -> list[FoundTable]:
         starts: list[float] = own[:, 1].tolist()
         for k in range(len(lines)):
             in_table[k] += _SECOND_OPINION * verdicts.chance(lines[k].position, TABLE)
+            if lines[k].gaps == 0 and lines[k].runs_in_row == 1 and (k == 0 or in_table[k - 1] <= 0):
+                # A title that is taken for the first row is lost to the outline.
+                in_table[k] -= _FOR_A_TITLE * verdicts.chance(lines[k].position, HEADING) ** 2
             # Half a table misleads more than none, so one does not stop while its rows go on.
             if k > 0 and in_table[k] <= 0 < in_table[k - 1] and is_next_row(lines[k], lines[k - 1]):
                 in_table[k], starts[k] = _SURE, -_SURE
