@@ -9,6 +9,7 @@ from statistics import mean
 from xml.etree import ElementTree
 
 from rubricator import Document
+from rubricator.layout.tables.cells import Table
 
 # Its text, and the rows and columns that it covers.
 Placed = tuple[str, range, range]
@@ -44,6 +45,10 @@ def gold_tables(pdf: Path) -> list[list[Placed]]:
 def _covered(cell: ElementTree.Element, region: ElementTree.Element, axis: str) -> range:
     start, shift = int(cell.attrib[f"start-{axis}"]), int(region.get(f"{axis}-increment", 0))
     return range(start + shift, int(cell.get(f"end-{axis}", start)) + shift + 1)
+
+
+def cells_of(table: Table) -> list[Placed]:
+    return [(one.text(), range(one.top, one.bottom + 1), range(one.first, one.last + 1)) for one in table.cells]
 
 
 def parsed_tables(document: Document) -> list[list[Placed]]:

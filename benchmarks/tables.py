@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 from xml.etree import ElementTree
 
-from adjacency import Placed, overall, parsed_tables, precision_and_recall
+from adjacency import Placed, cells_of, overall, parsed_tables, precision_and_recall
 from held_out import by_part
 
 import rubricator
@@ -33,8 +33,7 @@ def tables_in_given_regions(pdf: Path, ruled: bool = True) -> list[list[Placed]]
     for region in ElementTree.parse(pdf.with_name(f"{pdf.stem}-reg.xml")).iter("region"):
         page, edges = pages[int(region.attrib["page"]) - 1], region.find("bounding-box").attrib
         lines = _lines_within(page, *(float(edges[edge]) for edge in ("x1", "y1", "x2", "y2")))
-        cells = read_table(lines, page if ruled else PageLines(page.page, page.turns)).cells if lines else []
-        tables.append([(one.text(), range(one.top, one.bottom + 1), range(one.first, one.last + 1)) for one in cells])
+        tables.append(cells_of(read_table(lines, page if ruled else PageLines(page.page, page.turns))) if lines else [])
     return tables
 
 

@@ -5,21 +5,21 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from table_pages import UNSURE, TablePage, labelled_pages
+from table_pages import UNSURE, TablePage, judge_pages, labelled_pages
 
 from rubricator.layout.tables.cells import Table
 from rubricator.structure.blocks.cutting import cut_blocks
 from rubricator.structure.code.blocks import with_listings
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
-from adjacency import Placed, relations
+from adjacency import Placed, cells_of, relations
 
 CONTEXT = 1
 
 
 def found_tables(labelled: TablePage) -> list[Table]:
     """Those that lie mostly in an unsure area count neither way."""
-    judged, owners = labelled.judged(), labelled.owners()
+    judged, owners = judge_pages(labelled.pages), labelled.owners()
     blocks = with_listings(cut_blocks(judged.content, judged.verdicts), judged.listings) if judged else []
     return [
         block.table
@@ -28,10 +28,6 @@ def found_tables(labelled: TablePage) -> list[Table]:
         and block.lines[0] in owners
         and 2 * sum(owners[line] == UNSURE for line in block.lines) < len(block.lines)
     ]
-
-
-def cells_of(table: Table) -> list[Placed]:
-    return [(one.text(), range(one.top, one.bottom + 1), range(one.first, one.last + 1)) for one in table.cells]
 
 
 def true_cells(labelled: TablePage) -> list[list[Placed]]:

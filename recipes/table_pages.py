@@ -29,10 +29,6 @@ class TablePage(NamedTuple):
     tables: list[LabelledTable]
     unsure: list[list[float]]
 
-    def judged(self) -> Judged | None:
-        style = DocumentStyle(self.pages)
-        return judge_document(style, [], load_models())[1] if style.lines else None
-
     def owners(self) -> dict[TextLine, int]:
         """For each line of the page, the number of the table that has most of its words, or OUTSIDE or UNSURE."""
         owners = {}
@@ -49,6 +45,11 @@ class TablePage(NamedTuple):
             if table.holds(spot.x, spot.y):
                 return number
         return UNSURE if any(is_within(box, spot.x, spot.y) for box in self.unsure) else OUTSIDE
+
+
+def judge_pages(pages: list[PageLines]) -> Judged | None:
+    style = DocumentStyle(pages)
+    return judge_document(style, [], load_models())[1] if style.lines else None
 
 
 def labelled_pages(corpus: Path, split: str, context: int) -> Iterator[TablePage]:

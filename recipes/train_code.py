@@ -10,14 +10,13 @@ import numpy as np
 import torch
 from page_scores import judge
 from sheet_labels import labelled, page_example
-from torch.nn import functional
 
 from rubricator.document import ROLES
 from rubricator.learn.example import Example
-from rubricator.learn.fit import Plan, Sample, fit
+from rubricator.learn.fit import Plan, Sample, fit, yes_or_no_loss
 from rubricator.learn.generate import generate
 from rubricator.learn.targets import owners_of_lines
-from rubricator.networks.network import SHIPPED, Network, Tensor
+from rubricator.networks.network import SHIPPED, Network
 from rubricator.pages.reading import pdf_pages
 from rubricator.structure.analyse import analyse
 from rubricator.structure.code.candidates import candidate_lines, typed_share
@@ -72,15 +71,8 @@ def sample_of(example: Example) -> Sample | None:
     return example.sample(code_inputs(lines, style, fonts, typed), labels)
 
 
-def loss(scores: Tensor, labels: Tensor) -> Tensor:
-    truth = labels[:, :2]
-    return (
-        functional.binary_cross_entropy_with_logits(scores, truth.clamp(min=0), reduction="none") * (truth >= 0)
-    ).sum(1)
-
-
 def train(examples: Iterable[Example]) -> Network:
-    return fit([sample for example in examples if (sample := sample_of(example))], PLAN, loss)
+    return fit([sample for example in examples if (sample := sample_of(example))], PLAN, yes_or_no_loss)
 
 
 def figures(examples: Iterable[Example]) -> str:

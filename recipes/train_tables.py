@@ -10,22 +10,18 @@ import torch
 from sheet_labels import labelled, page_example
 from sources import lines_of
 from table_contents import Contents
-from table_pages import OUTSIDE, UNSEEN, TablePage, labelled_pages
+from table_pages import OUTSIDE, UNSEEN, TablePage, judge_pages, labelled_pages
 from table_samples import Weight, grid_samples, region_samples
 from table_typesetting import table_page
-from torch.nn import functional
 
 from rubricator.document import ROLES
 from rubricator.layout.tables.networks import Subject
 from rubricator.learn.example import Example
-from rubricator.learn.fit import Plan, Sample, fit
+from rubricator.learn.fit import Plan, Sample, fit, yes_or_no_loss
 from rubricator.learn.generate import generate
 from rubricator.learn.generate.dice import Dice
-from rubricator.networks.network import SHIPPED, Tensor
+from rubricator.networks.network import SHIPPED
 from rubricator.pages.reading import pdf_pages
-from rubricator.structure.analyse import judge_document
-from rubricator.structure.lines.style import DocumentStyle
-from rubricator.structure.models import load_models
 
 _plan = partial(Plan, width=56, steps=5000, least_votes=15, dropout=0.2, low_precision=False)
 PLANS: dict[Subject, Plan] = {
@@ -46,7 +42,7 @@ Samples = Iterator[tuple[Subject, Sample]]
 
 
 def of_table_page(page: TablePage, weight: Weight, variants: int, dice: Dice) -> Samples:
-    if judged := page.judged():
+    if judged := judge_pages(page.pages):
         yield from (("regions", sample) for sample in region_samples(judged, page.owners(), weight, dice))
     yield from grid_samples(page, weight, variants, dice)
 
@@ -60,15 +56,15 @@ def of_example(example: Example, weight: Weight, dice: Dice) -> Samples:
         is_table = allowed[_TABLE] and allowed.sum() == 1
         number += is_table and start == 1
         owners[line] = number if is_table else UNSEEN if allowed[_TABLE] or allowed[_FORM] else OUTSIDE
-    style = DocumentStyle(example.pages)
-    if style.lines and (judged := judge_document(style, [], load_models())[1]):
+    if judged := judge_pages(example.pages):
         yield from (("regions", sample) for sample in region_samples(judged, owners, weight, dice))
 
 
 def contents_of(page: TablePage) -> Iterator[Contents]:
     """Of the tables whose text the standard fonts can print."""
+    spots = page.spots()
     for table in page.tables:
-        cells = table.texts(page.spots())
+        cells = table.texts(spots)
         text = "".join(cells.values())
         if len(cells) > 3 and text.encode("cp1252", "ignore").decode("cp1252") == text:
             yield Contents(cells, table.head)
@@ -90,12 +86,6 @@ def all_samples(corpus: Path) -> Samples:
         yield from of_example(Example.from_document(pdf_pages(pdf, "generated"), document), GENERATED, dice)
 
 
-def loss(scores: Tensor, labels: Tensor) -> Tensor:
-    truth = labels[:, :-1]
-    each = functional.binary_cross_entropy_with_logits(scores, truth.clamp(min=0), reduction="none")
-    return (each * (truth >= 0)).sum(1)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder that gather.py has filled")
@@ -104,7 +94,7 @@ def main() -> None:
     for subject, sample in all_samples(corpus):
         samples[subject].append(sample)
     for subject, plan in PLANS.items():
-        fit(samples[subject], plan, loss).save(SHIPPED / f"table_{subject}.npz")
+        fit(samples[subject], plan, yes_or_no_loss).save(SHIPPED / f"table_{subject}.npz")
 
 
 if __name__ == "__main__":

@@ -83,6 +83,13 @@ def fast_arithmetic() -> torch.autocast:
     return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
+def yes_or_no_loss(scores: Tensor, labels: Tensor) -> Tensor:
+    """For outputs that each answer yes (1) or no (0). A label below 0 is unknown, and costs nothing."""
+    truth = labels[:, :-1]
+    each = functional.binary_cross_entropy_with_logits(scores, truth.clamp(min=0), reduction="none")
+    return (each * (truth >= 0)).sum(1)
+
+
 def fit(samples: Sequence[Sample], plan: Plan, loss_of: Callable[[Tensor, Tensor], Tensor], seed: int = 0) -> Network:
     """`loss_of` gives the loss of each item from its scores and labels."""
     torch.manual_seed(seed)

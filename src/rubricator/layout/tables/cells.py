@@ -48,7 +48,6 @@ class Table:
     cells: list[TableCell]  # row by row; some cell starts in each row
     header_rows: int
     columns: list[Extent]
-    boxed: bool  # upright rules part some columns
     typed_rules: list[Piece]  # lines of hyphens, which are in no cell
 
     def height(self) -> int:
@@ -87,7 +86,7 @@ def read_table(lines: list[TextLine], page: PageLines) -> Table:
     grid = Grid(text_rows, gutters, level_rules, upright_rules)
     span_labels(grid)
     starts, header_rows = find_rows(grid)
-    table = Table(_make_cells(text_rows, starts), header_rows, grid.columns, grid.boxed, setting.typed_rules)
+    table = Table(_make_cells(text_rows, starts), header_rows, grid.columns, setting.typed_rules)
     _span_rows(table, grid, starts)
     for cell in table.cells:
         if len(cell.pieces) > 1:

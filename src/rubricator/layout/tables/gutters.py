@@ -184,7 +184,7 @@ def _count_crossing(gutter: Gutter, pieces: list[Piece], place: int, is_head: bo
     gutter.crossed_by_lone += len(pieces) == 1
     gutter.crossed_by_first += place == 0
     gutter.crossed_by_value += piece.is_value
-    gutter.crossed_at_space += piece.space_near(gutter.left, gutter.right) > 0
+    gutter.crossed_at_space += piece.has_space_near(gutter.left, gutter.right)
 
 
 def _count_side(side: _Side, piece: Piece, limit: float, x: float, is_head: bool) -> None:

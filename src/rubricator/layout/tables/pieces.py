@@ -48,15 +48,15 @@ class Piece(Rectangle):
         self.end, self.filler = following.end, following.filler
         self.read_text()
 
-    def space_near(self, left: float, right: float) -> int:
-        """The offset in the line of the word after a space that reaches between these two x, or 0."""
+    def has_space_near(self, left: float, right: float) -> bool:
+        """Whether one of its spaces reaches between these two x."""
         words = self.line.words
         for k in range(self.line.place_at(self.start) + 1, len(words)):
             if words[k].start >= self.end or words[k - 1].right > right:
                 break
             if words[k].spaced and words[k].left >= left:
-                return words[k].start
-        return 0
+                return True
+        return False
 
     def read_text(self) -> None:
         self.text = self.line.text[self.start : self.end]
@@ -73,10 +73,6 @@ class TextRow:
     def has_stub(self) -> bool:
         """Whether there is text in the first column, where the rows have their labels."""
         return self.pieces[0].first == 0
-
-
-def are_bold(pieces: list[Piece]) -> bool:
-    return not [piece for piece in pieces if not piece.bold]
 
 
 def cut_pieces(lines: list[TextLine], upright_rules: list[Rule]) -> list[Piece]:

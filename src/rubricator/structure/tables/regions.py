@@ -40,14 +40,7 @@ def find_tables(content: Content, verdicts: Verdicts) -> list[FoundTable]:
         page = content.style.pages[lines[0].page_index]
         in_table: list[float] = own[:, 0].tolist()
         starts: list[float] = own[:, 1].tolist()
-        for k in range(len(lines)):
-            in_table[k] += _SECOND_OPINION * verdicts.chance(lines[k].position, TABLE)
-            if lines[k].gaps == 0 and lines[k].runs_in_row == 1 and (k == 0 or in_table[k - 1] <= 0):
-                # A title that is taken for the first row is lost to the outline.
-                in_table[k] -= _FOR_A_TITLE * verdicts.chance(lines[k].position, HEADING) ** 2
-            # Half a table misleads more than none, so one does not stop while its rows go on.
-            if k > 0 and in_table[k] <= 0 < in_table[k - 1] and is_next_row(lines[k], lines[k - 1]):
-                in_table[k], starts[k] = _SURE, -_SURE
+        _amend_scores(lines, verdicts, in_table, starts)
         for found in _tables_on_page(lines, page, in_table, starts):
             if (
                 (tables and _follows(found, tables[-1]))
@@ -56,6 +49,19 @@ def find_tables(content: Content, verdicts: Verdicts) -> list[FoundTable]:
             ):
                 tables.append(found)
     return tables
+
+
+def _amend_scores(lines: list[TextLine], verdicts: Verdicts, in_table: list[float], starts: list[float]) -> None:
+    """Those of one page's lines, by the line network's verdicts and by the row before."""
+    for k in range(len(lines)):
+        line, follows_table = lines[k], k > 0 and in_table[k - 1] > 0
+        in_table[k] += _SECOND_OPINION * verdicts.chance(line.position, TABLE)
+        if line.gaps == 0 and line.runs_in_row == 1 and not follows_table:
+            # A title that is taken for the first row is lost to the outline.
+            in_table[k] -= _FOR_A_TITLE * verdicts.chance(line.position, HEADING) ** 2
+        # Half a table misleads more than none, so one does not stop while its rows go on.
+        if follows_table and in_table[k] <= 0 and is_next_row(line, lines[k - 1]):
+            in_table[k], starts[k] = _SURE, -_SURE
 
 
 def pages_to_search(content: Content, verdicts: Verdicts) -> list[list[TextLine]]:
